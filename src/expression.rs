@@ -1,0 +1,1 @@
+//! Tumour classification from expression profiles.

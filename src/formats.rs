@@ -1,0 +1,1 @@
+//! Users' files into typed values, with errors that carry positions.

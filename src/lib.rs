@@ -1,0 +1,14 @@
+//! Residua predicts protein interactions and tumour types by sparse representation.
+//!
+//! A query is rebuilt from a few atoms of a trained dictionary, and the class whose atoms leave
+//! the smallest residual explains it best. `docs/architecture.md` describes the modules.
+
+pub mod error;
+pub mod evaluation;
+pub mod expression;
+pub mod formats;
+pub mod job;
+pub mod limits;
+pub mod preset;
+pub mod protein;
+pub mod statistics;
