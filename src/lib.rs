@@ -11,4 +11,6 @@ pub mod job;
 pub mod limits;
 pub mod preset;
 pub mod protein;
+pub mod simd;
+pub mod sparse;
 pub mod statistics;

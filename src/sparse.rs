@@ -1,0 +1,41 @@
+//! Exact solvers for weighted l1 problems.
+//!
+//! [`Lasso`] solves the penalised problem from a Gram matrix. [`BoundedPursuit`] solves the
+//! problem with a bound on the error, over a dictionary too large for its Gram matrix to be held.
+
+mod bounded;
+mod cholesky;
+mod lasso;
+#[cfg(test)]
+mod optimality;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+pub use bounded::{BoundedPursuit, Dictionary};
+pub use lasso::{Gram, Lasso};
+
+/// How a solve ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = SolverStatus)]
+#[must_use]
+pub enum Status {
+    /// The optimality conditions hold.
+    Optimal,
+    /// No coefficients meet the error bound, so these are the ones that come closest.
+    BoundNotMet,
+    /// Rounding kept the solver from reaching the optimum.
+    NotConverged,
+}
+
+impl Status {
+    /// The name that results and metrics use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Optimal => "optimal",
+            Self::BoundNotMet => "bound_not_met",
+            Self::NotConverged => "not_converged",
+        }
+    }
+}
