@@ -38,13 +38,21 @@ impl Sequence {
         } else {
             extract_residues(without_header(text)?)?
         };
-        check_is_protein(&residues)?;
-        Ok(Self { digest: Sha256::digest(&residues).into(), residues: residues.into() })
+        let sequence = Self { digest: Sha256::digest(&residues).into(), residues: residues.into() };
+        check_is_protein(&sequence)?;
+        Ok(sequence)
     }
 
     /// The letters, `A` to `Z`.
     pub fn residues(&self) -> &[u8] {
         &self.residues
+    }
+
+    /// How often each letter occurs, indexed by its byte.
+    pub fn letter_counts(&self) -> [usize; 256] {
+        let mut counts = [0; 256];
+        self.residues.iter().for_each(|&letter| counts[usize::from(letter)] += 1);
+        counts
     }
 
     /// The identity of these residues.
@@ -101,16 +109,15 @@ fn stray_character(character: char, position: usize) -> Error {
     invalid(format!("{character:?} at position {position} is not an amino acid letter{remedy}"))
 }
 
-fn check_is_protein(residues: &[u8]) -> Result<()> {
-    let length = residues.len();
+fn check_is_protein(sequence: &Sequence) -> Result<()> {
+    let length = sequence.residues.len();
     if length < MIN_RESIDUES {
         return Err(invalid(format!(
             "it has {length} residues, and at least {MIN_RESIDUES} are needed; to look a protein up \
              by identifier, write {{\"id\": \"...\"}} in JSON, or name it in a pair table"
         )));
     }
-    let mut counts = [0_usize; 256];
-    residues.iter().for_each(|&letter| counts[usize::from(letter)] += 1);
+    let counts = sequence.letter_counts();
     let bases = b"ACGTUN".map(|letter| counts[usize::from(letter)]);
     let distinct_bases = bases.iter().filter(|&&count| count > 0).count();
     if length >= 30 && distinct_bases >= 3 && 100 * bases.iter().sum::<usize>() >= 95 * length {
