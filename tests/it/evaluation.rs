@@ -1,1 +1,3 @@
 //! Tests of evaluation.
+
+mod metrics;
