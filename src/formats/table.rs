@@ -1,0 +1,118 @@
+//! Any table, delimited or XLSX, as a stream of rows.
+//!
+//! The first rows are read ahead, so that a reader can work out which are titles and what each
+//! column holds. After those, one row is in memory at a time.
+
+mod row;
+mod separator;
+mod workbook;
+
+use std::collections::VecDeque;
+use std::io::Cursor;
+
+pub(super) use row::Row;
+
+use super::input::Content;
+use super::lines::Lines;
+use super::words::listed;
+use crate::error::{Error, Result};
+
+/// Reading ahead stops at this many rows, or at this many bytes.
+const PREVIEW_ROWS: usize = 400;
+const PREVIEW_BYTES: usize = 4 << 20;
+
+/// The rows of a table that are not blank.
+pub(super) struct Table<'a> {
+    lines: Lines<'a>,
+    separator: u8,
+    preview: VecDeque<Row>,
+    pub warnings: Vec<String>,
+}
+
+impl<'a> Table<'a> {
+    /// Opens delimited text or a workbook.
+    pub fn open(content: Content<'a>) -> Result<Self> {
+        if !content.is_zip {
+            return Self::from_text(Lines::new(content.stream)?);
+        }
+        let (text, warnings) = workbook::main_sheet(content)?;
+        Self::new(Lines::new(Box::new(Cursor::new(text)))?, b'\t', warnings)
+    }
+
+    /// Opens delimited text.
+    pub fn from_text(mut lines: Lines<'a>) -> Result<Self> {
+        let separator = separator::detect(&mut lines)?;
+        Self::new(lines, separator, Vec::new())
+    }
+
+    fn new(lines: Lines<'a>, separator: u8, warnings: Vec<String>) -> Result<Self> {
+        let mut table = Self { lines, separator, preview: VecDeque::new(), warnings };
+        if table.preview()?.is_empty() {
+            return Err(Error::malformed("empty_file", "it is empty"));
+        }
+        Ok(table)
+    }
+
+    /// The next rows, which [`Table::read`] will still give.
+    pub fn preview(&mut self) -> Result<&[Row]> {
+        let mut bytes: usize = self.preview.iter().map(Row::byte_count).sum();
+        while self.preview.len() < PREVIEW_ROWS && bytes < PREVIEW_BYTES {
+            let mut row = Row::default();
+            if !self.read_from_text(&mut row)? {
+                break;
+            }
+            bytes += row.byte_count();
+            self.preview.push_back(row);
+        }
+        Ok(self.preview.make_contiguous())
+    }
+
+    /// Puts the next row in `row`. False at the end.
+    pub fn read(&mut self, row: &mut Row) -> Result<bool> {
+        match self.preview.pop_front() {
+            Some(next) => {
+                *row = next;
+                Ok(true)
+            }
+            None => self.read_from_text(row),
+        }
+    }
+
+    /// Drops the rows above the table proper, with a warning for those that are no comments.
+    pub fn skip_titles(&mut self, count: usize) {
+        let titles = self.preview.drain(..count).filter(|row| !row.is_comment());
+        let titles: Vec<_> = titles.map(|row| row.summary()).collect();
+        if !titles.is_empty() {
+            self.warnings.push(format!("left out the lines above the table: {}", listed(titles)));
+        }
+    }
+
+    /// The warnings, each under the file's name.
+    pub fn into_warnings(self, file: &str) -> Vec<String> {
+        self.warnings.into_iter().map(|warning| format!("{file}: {warning}")).collect()
+    }
+
+    fn read_from_text(&mut self, row: &mut Row) -> Result<bool> {
+        loop {
+            row.line = self.lines.number();
+            let Some((text, length)) = self.lines.current()? else { return Ok(false) };
+            if length == 0 {
+                self.lines.advance(0, 0);
+                continue;
+            }
+            let (length, line_breaks) = row.split(text, length, self.separator)?;
+            self.lines.advance(length, line_breaks);
+            if row.width() > 0 {
+                return Ok(true);
+            }
+        }
+    }
+}
+
+/// The value that occurs most often, and how often. The greatest wins a tie.
+pub(super) fn commonest(values: impl Iterator<Item = usize>) -> (usize, usize) {
+    let mut values: Vec<_> = values.collect();
+    values.sort_unstable();
+    let longest = values.chunk_by(|a, b| a == b).max_by_key(|run| run.len());
+    longest.map_or((0, 0), |run| (run[0], run.len()))
+}
