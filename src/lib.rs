@@ -7,6 +7,7 @@ pub mod error;
 pub mod evaluation;
 pub mod expression;
 pub mod formats;
+pub mod interaction;
 pub mod job;
 pub mod limits;
 pub mod preset;

@@ -15,6 +15,12 @@ use utoipa::ToSchema;
 pub use bounded::{BoundedPursuit, Dictionary};
 pub use lasso::{Gram, Lasso};
 
+/// The cost of an atom with this inner product with the query (Lu et al. 2013): far ones cost more.
+pub fn distance_weight(correlation: f64) -> f64 {
+    const SIGMA: f64 = 1.5;
+    ((2.0 - 2.0 * correlation).max(0.0).sqrt() / SIGMA).exp()
+}
+
 /// How a solve ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]

@@ -10,7 +10,7 @@ use faer::{Accum, MatMut, MatRef, Par};
 use ndarray::Array2;
 
 use super::lasso::keep_smallest;
-use super::{Lasso, Status};
+use super::{Lasso, Status, distance_weight};
 
 /// Unit-length atoms that are cheaper to correlate with a vector than to store.
 pub trait Dictionary {
@@ -18,7 +18,7 @@ pub trait Dictionary {
     fn atom_count(&self) -> usize;
     /// Writes an atom's coordinates.
     fn write_atom(&self, atom: usize, coordinates: &mut [f64]);
-    /// Writes every atom's inner product with `vector`, to single precision.
+    /// Writes every atom's inner product with `vector`, to single precision, or NaN to bar it.
     fn correlate(&self, vector: &[f32], correlations: &mut [f32]);
 }
 
@@ -56,20 +56,13 @@ struct WorkingSet {
 }
 
 impl BoundedPursuit {
-    /// Solves for a unit-length `query`. An atom at distance `d` from it weighs `e^(d / sigma)`.
-    pub fn solve(
-        &mut self,
-        dictionary: &dyn Dictionary,
-        query: &[f64],
-        sigma: f64,
-        bound: f64,
-    ) -> Status {
+    /// Solves for a unit-length `query`, with weights from [`distance_weight`].
+    pub fn solve(&mut self, dictionary: &dyn Dictionary, query: &[f64], bound: f64) -> Status {
         self.lasso.clear(0);
         self.working.atoms.clear();
         self.screen.resize(dictionary.atom_count(), 0.0);
         self.screen_residual(dictionary, query);
-        let weights =
-            self.screen.iter().map(|&s| ((2.0 - 2.0 * s).max(0.0).sqrt() / sigma as f32).exp());
+        let weights = self.screen.iter().map(|&s| distance_weight(s.into()) as f32);
         self.screen_weights.clear();
         self.screen_weights.extend(weights);
         self.penalty = 0.0;
@@ -81,7 +74,7 @@ impl BoundedPursuit {
         let mut settled = None;
         for _ in 0..MAX_ROUNDS {
             let support: Vec<usize> = self.lasso.support().map(|(atom, _)| atom).collect();
-            self.working.renew(&support, &self.entrants, dictionary, query, sigma);
+            self.working.renew(&support, &self.entrants, dictionary, query);
             self.lasso.renumber(self.working.atoms.len());
             let status = self.meet_bound(bound, floor);
             if status == Status::NotConverged {
@@ -195,7 +188,6 @@ impl WorkingSet {
         entrants: &[(f64, usize)],
         dictionary: &dyn Dictionary,
         query: &[f64],
-        sigma: f64,
     ) {
         let (old, len, width) = (kept.len(), kept.len() + entrants.len(), query.len());
         let mut next = Self { gram: Array2::zeros((len, len)), ..Self::default() };
@@ -216,7 +208,7 @@ impl WorkingSet {
             let correlation = ndarray::aview1(coordinates).dot(&ndarray::aview1(query));
             next.atoms.push(atom);
             next.correlations.push(correlation);
-            next.weights.push(((2.0 - 2.0 * correlation).max(0.0).sqrt() / sigma).exp());
+            next.weights.push(distance_weight(correlation));
         }
         let all = MatRef::from_row_major_slice(&next.coordinates, len, width);
         let entries = next.gram.as_slice_mut().expect("a new array is contiguous");

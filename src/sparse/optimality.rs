@@ -102,7 +102,7 @@ proptest! {
     ) {
         let (atoms, query) = problem(seed, count, width, common);
         let mut solver = BoundedPursuit::default();
-        let status = solver.solve(&atoms, query.as_slice().unwrap(), SIGMA, 5e-5);
+        let status = solver.solve(&atoms, query.as_slice().unwrap(), 5e-5);
         let coefficients = dense(solver.support(), count);
         let residual = &query - &coefficients.dot(&atoms);
         let (gradient, error) = (atoms.dot(&residual), residual.dot(&residual));
