@@ -1,1 +1,5 @@
-//! Tests of expression.
+//! Tests of tumour classification. Those on real data print their figures under `--nocapture`.
+
+mod method;
+mod studies;
+mod tables;
