@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use super::coder::{Coder, Space};
 use super::pairs::unordered;
 use super::ridge::{Links, STRIP};
-use super::{Classifier, Fitted, Protein, Ridge};
+use super::{Classifier, Fitted, Prediction, Prior, Protein, Ridge};
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::simd::Aligned;
@@ -45,15 +45,36 @@ pub struct Screen<'a> {
 }
 
 impl Screen<'_> {
-    /// The best pairs as `[bait, target]`, in no particular order.
-    pub fn run(&self, classifier: &Classifier, job: &Job) -> Result<Vec<[usize; 2]>> {
-        let fitted = classifier.fitted();
-        let (Coder::Symmetric(space, _), Some((_, ridge))) =
-            (classifier.coder(), &fitted.kernel_parts)
-        else {
-            let detail = "a `paper` model depends on the order of a pair, so it cannot screen: train one with --preset default";
-            return Err(Error::unusable("unsupported_model", detail));
-        };
+    /// Fails for a classifier that has no ridge scorer.
+    pub fn check_supported(classifier: &Classifier) -> Result<()> {
+        ridge_parts(classifier).map(drop)
+    }
+
+    /// The best pairs as `[bait, target]`, best first or bait by bait, with their predictions.
+    pub fn run(
+        &self,
+        classifier: &Classifier,
+        prior: Prior,
+        job: &Job,
+    ) -> Result<Vec<([usize; 2], Prediction)>> {
+        let mut positions = self.best_positions(classifier, job)?;
+        positions.sort_unstable();
+        let pairs: Vec<_> = positions
+            .iter()
+            .map(|&[bait, target]| [self.baits[bait], self.targets[target]])
+            .collect();
+        let predictions = classifier.predict(self.proteins, &pairs, prior, job)?;
+        let mut hits: Vec<_> = pairs.into_iter().zip(predictions).collect();
+        for list in
+            hits.chunk_by_mut(|(first, _), (second, _)| !self.per_bait || first[0] == second[0])
+        {
+            list.sort_by(|(_, first), (_, second)| second.score.total_cmp(&first.score));
+        }
+        Ok(hits)
+    }
+
+    fn best_positions(&self, classifier: &Classifier, job: &Job) -> Result<Vec<[usize; 2]>> {
+        let (fitted, (space, ridge)) = (classifier.fitted(), ridge_parts(classifier)?);
         let scorer = Scorer::new(self, fitted, space, ridge);
         let lists = if self.per_bait { self.baits.len() } else { 1 };
         let best = Mutex::new(vec![Best::default(); lists]);
@@ -67,9 +88,19 @@ impl Screen<'_> {
             })?;
         }
         let best = best.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let positions = best.into_iter().flat_map(|list| list.hits).map(|(_, positions)| positions);
-        Ok(positions.map(|[bait, target]| [self.baits[bait], self.targets[target]]).collect())
+        Ok(best.into_iter().flat_map(|list| list.hits).map(|(_, positions)| positions).collect())
     }
+}
+
+fn ridge_parts(classifier: &Classifier) -> Result<(&Space, &Ridge)> {
+    if let (Coder::Symmetric(space, _), Some((_, ridge))) =
+        (classifier.coder(), &classifier.fitted().kernel_parts)
+    {
+        return Ok((space, ridge));
+    }
+    let detail = "a `paper` model depends on the order of a pair, so it cannot screen: \
+                  train one with --preset default";
+    Err(Error::unusable("unsupported_model", detail))
 }
 
 fn blocks(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {

@@ -4,4 +4,6 @@ mod esm;
 mod evaluation;
 mod expression;
 mod formats;
+mod interaction;
 mod server;
+mod support;

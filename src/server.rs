@@ -1,0 +1,1 @@
+//! The HTTP service: requests into service calls, and answers into responses.

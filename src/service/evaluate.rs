@@ -1,0 +1,1 @@
+//! Cross-validation and tests on held-out data, as operations.

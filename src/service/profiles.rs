@@ -1,0 +1,1 @@
+//! Training on expression profiles, and classifying them.
