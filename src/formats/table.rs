@@ -26,6 +26,8 @@ pub(super) struct Table<'a> {
     lines: Lines<'a>,
     separator: u8,
     preview: VecDeque<Row>,
+    /// Whether it came from a workbook, whose rows stop at their last filled cell.
+    pub is_workbook: bool,
     pub warnings: Vec<String>,
 }
 
@@ -36,17 +38,24 @@ impl<'a> Table<'a> {
             return Self::from_text(Lines::new(content.stream)?);
         }
         let (text, warnings) = workbook::main_sheet(content)?;
-        Self::new(Lines::new(Box::new(Cursor::new(text)))?, b'\t', warnings)
+        let table = Self::new(Lines::new(Box::new(Cursor::new(text)))?, b'\t')?;
+        Ok(Self { is_workbook: true, warnings, ..table })
     }
 
     /// Opens delimited text.
     pub fn from_text(mut lines: Lines<'a>) -> Result<Self> {
         let separator = separator::detect(&mut lines)?;
-        Self::new(lines, separator, Vec::new())
+        Self::new(lines, separator)
     }
 
-    fn new(lines: Lines<'a>, separator: u8, warnings: Vec<String>) -> Result<Self> {
-        let mut table = Self { lines, separator, preview: VecDeque::new(), warnings };
+    fn new(lines: Lines<'a>, separator: u8) -> Result<Self> {
+        let mut table = Self {
+            lines,
+            separator,
+            preview: VecDeque::new(),
+            is_workbook: false,
+            warnings: Vec::new(),
+        };
         if table.preview()?.is_empty() {
             return Err(Error::malformed("empty_file", "it is empty"));
         }
@@ -76,6 +85,20 @@ impl<'a> Table<'a> {
             }
             None => self.read_from_text(row),
         }
+    }
+
+    /// The next row, if `wanted` accepts it.
+    pub fn next_if(&mut self, wanted: impl FnOnce(&Row) -> bool) -> Result<Option<Row>> {
+        if self.preview.is_empty() {
+            self.preview()?;
+        }
+        Ok(self.preview.pop_front_if(|row| wanted(row)))
+    }
+
+    /// Whether the preview holds every row that is left.
+    pub fn is_all_previewed(&mut self) -> Result<bool> {
+        self.preview()?;
+        Ok(self.lines.current()?.is_none())
     }
 
     /// Drops the rows above the table proper, with a warning for those that are no comments.
@@ -115,4 +138,11 @@ pub(super) fn commonest(values: impl Iterator<Item = usize>) -> (usize, usize) {
     values.sort_unstable();
     let longest = values.chunk_by(|a, b| a == b).max_by_key(|run| run.len());
     longest.map_or((0, 0), |run| (run[0], run.len()))
+}
+
+/// Whether a column counts the rows from 0 or 1, as pandas and R do when they write a table.
+pub(super) fn is_row_numbers<'a>(rows: impl IntoIterator<Item = &'a Row>, column: usize) -> bool {
+    let mut numbers = rows.into_iter().map(|row| row.text(column).parse::<usize>());
+    let Some(Ok(first @ (0 | 1))) = numbers.next() else { return false };
+    numbers.zip(first + 1..).all(|(number, expected)| number == Ok(expected))
 }

@@ -2,6 +2,9 @@
 
 use crate::error::quoted;
 
+/// The names that a message gives as examples.
+const SHOWN: usize = 12;
+
 /// A name's letters and digits in lower case, so that `Gene ID` equals `gene_id`.
 pub(super) fn plain(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
@@ -14,11 +17,54 @@ pub(super) fn is_among(word: &str, list: &str) -> bool {
 
 /// The first few names in quotes, and how many more there are.
 pub(super) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    const SHOWN: usize = 8;
     let mut names = names.into_iter();
     let shown: Vec<_> = names.by_ref().take(SHOWN).map(|name| quoted(name.as_ref())).collect();
     match names.count() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// A name without case, and with punctuation turned into points as R does to column names.
+pub(super) fn loose(name: &str) -> String {
+    let fold = |letter: char| match letter {
+        '-' | '/' | ' ' | ':' => '.',
+        _ => letter.to_ascii_lowercase(),
+    };
+    name.chars().map(fold).collect()
+}
+
+/// A [`loose`] name without the `X` that R puts before a leading digit.
+pub(super) fn without_r_prefix(name: &str) -> Option<&str> {
+    name.strip_prefix('x').filter(|rest| rest.starts_with(|first: char| first.is_ascii_digit()))
+}
+
+/// Whether a cell says that it has no value.
+pub(super) fn is_missing(cell: &str) -> bool {
+    let marks = ["", "NA", "N/A", "NaN", "null", "#N/A", "<NA>"];
+    marks.iter().any(|mark| mark.eq_ignore_ascii_case(cell))
+}
+
+/// Counts things that one warning covers, and keeps the first few as examples.
+#[derive(Default)]
+pub(super) struct Tally {
+    count: usize,
+    examples: Vec<String>,
+}
+
+impl Tally {
+    pub fn add(&mut self, example: &str) {
+        self.count += 1;
+        if self.examples.len() < SHOWN {
+            self.examples.push(example.to_owned());
+        }
+    }
+
+    /// Adds `what (count): examples` to `warnings`, unless there was nothing to count.
+    pub fn report(&self, what: &str, warnings: &mut Vec<String>) {
+        if self.count > 0 {
+            let more = if self.count > SHOWN { ", ..." } else { "" };
+            warnings.push(format!("{what} ({}): {}{more}", self.count, listed(&self.examples)));
+        }
     }
 }

@@ -1,0 +1,290 @@
+//! The rows of a matrix, streamed into numbers.
+
+use std::cmp::Reverse;
+
+use foldhash::HashSet;
+use ndarray::Array2;
+
+use super::layout::Layout;
+use super::numbers::Kind;
+use super::preamble::is_end_mark;
+use super::{Annotation, GeneIndex, GenesIn, Guide, Matrix, invalid};
+use crate::error::{Error, Result, quoted};
+use crate::formats::genes::Merge;
+use crate::formats::headings::Heading;
+use crate::formats::lines::check_decoded;
+use crate::formats::table::{Row, Table};
+use crate::formats::words::{Tally, is_among, is_missing};
+use crate::limits::Limits;
+
+/// What htseq-count and STAR call the reads that they gave to no gene.
+const READ_TALLIES: &str = "__no_feature __ambiguous __too_low_aQual __not_aligned \
+    __alignment_not_unique N_unmapped N_multimapping N_noFeature N_ambiguous";
+
+pub fn read(
+    table: &mut Table<'_>,
+    layout: Layout,
+    guide: &Guide<'_>,
+    genes: &mut GeneIndex<'_>,
+    limits: &Limits,
+) -> Result<Matrix> {
+    let mut body = Body { table, layout, rows: 0, has_ended: false, left_out: Tally::default() };
+    let values = match body.layout.genes_in {
+        GenesIn::Rows => body.read_genes(guide, genes)?,
+        GenesIn::Columns => body.read_samples(genes, limits)?,
+    };
+    body.check_complete()?;
+    body.left_out
+        .report("left out rows that are totals, notes or unnamed", &mut body.table.warnings);
+    let Layout { samples, annotations, units, .. } = body.layout;
+    let units = units.map(|units| units.name);
+    Ok(Matrix { samples, values, annotations, units, warnings: Vec::new() })
+}
+
+struct Body<'a, 'b> {
+    table: &'a mut Table<'b>,
+    layout: Layout,
+    rows: usize,
+    has_ended: bool,
+    left_out: Tally,
+}
+
+impl Body<'_, '_> {
+    /// Puts the next row of values in `row`, once its length is checked. False at the end.
+    fn next(&mut self, row: &mut Row) -> Result<bool> {
+        let columns = &self.layout.columns;
+        let needed = self.layout.values.last().map_or(0, |last| last + 1);
+        while self.table.read(row)? {
+            if is_end_mark(row) {
+                self.has_ended = true;
+                continue;
+            }
+            let last_value = row.bytes(needed - 1);
+            if row.is_comment() && (row.len() < needed || Kind::of(last_value) != Kind::Number) {
+                continue;
+            }
+            let width = row.width();
+            if width == 1 && (row.len() < needed || row.text(0).contains(' ')) && !self.is_gct() {
+                self.left_out.add(&row.summary());
+                continue;
+            }
+            if row.len() < needed && !self.table.is_workbook
+                || width > columns.len() && !self.is_remark(row)
+            {
+                return Err(invalid(format!(
+                    "line {} has {} cells where the table has {}: it is cut short, or has a \
+                     separator too many or too few",
+                    row.line,
+                    if width > columns.len() { width } else { row.len() },
+                    columns.len()
+                )));
+            }
+            self.rows += 1;
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    fn is_gct(&self) -> bool {
+        self.layout.format.is_some_and(|format| format.genes.is_some())
+    }
+
+    /// Whether the cells past the last column are a remark typed beside the table.
+    fn is_remark(&self, row: &Row) -> bool {
+        let mut beyond = self.layout.columns.len()..row.len();
+        self.layout.columns.last().is_some_and(|last| last.kind != Kind::Text)
+            && beyond.all(|column| {
+                row.text(column).is_empty() || Kind::of(row.bytes(column)) == Kind::Text
+            })
+    }
+
+    fn check_complete(&self) -> Result<()> {
+        let Some(format) = self.layout.format else { return Ok(()) };
+        if format.has_end_mark && !self.has_ended {
+            return Err(invalid("it ends before !series_matrix_table_end: it is cut short"));
+        }
+        match format.genes {
+            Some(stated) if stated != self.rows => Err(invalid(format!(
+                "it promises {stated} genes above its values, but has {}: it is cut short, or \
+                 that number needs correcting",
+                self.rows
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn number(&self, row: &Row, column: usize) -> Result<f64> {
+        let value = self.layout.numbers.read(row.bytes(column));
+        value.map_err(|error| self.place(error, row, column))
+    }
+
+    #[cold]
+    fn place(&self, error: Error, row: &Row, column: usize) -> Error {
+        let name = match self.layout.columns[column].name.as_str() {
+            "" => String::new(),
+            name => format!(" ({})", quoted(name)),
+        };
+        error.within(format!("line {}, column {}{name}", row.line, column + 1))
+    }
+
+    /// Reads a matrix with a row for each gene.
+    fn read_genes(&mut self, guide: &Guide<'_>, genes: &mut GeneIndex<'_>) -> Result<Array2<f64>> {
+        let mut seen = HashSet::default();
+        for sample in &self.layout.samples {
+            check_sample(sample, &mut seen).map_err(|error| error.within("the header"))?;
+        }
+        let units = self.layout.units.as_ref();
+        let lengths = units.and_then(|units| units.lengths);
+        let is_transcripts = units.is_some_and(|units| units.only_column.is_some());
+        let repeats = if is_transcripts { Merge::Sum } else { Merge::Highest };
+        let samples = self.layout.values.len();
+        let (mut row, mut slots) = (Row::default(), Vec::new());
+        let (mut by_gene, mut numbers) = (Vec::new(), vec![0.0; samples]);
+        while self.next(&mut row)? {
+            self.settle_id_column(&row, guide)?;
+            let id = row.text(self.layout.ids[0]);
+            if guide.is_label(&id) {
+                let cells = self.layout.values.iter().map(|&at| row.text(at).into_owned());
+                self.layout
+                    .annotations
+                    .push(Annotation { name: id.to_string(), values: cells.collect() });
+                continue;
+            }
+            if !self.is_gene(&id, &row, guide) {
+                continue;
+            }
+            genes.assign(&id, repeats, &mut slots).map_err(|error| on_line(error, &row))?;
+            if slots.is_empty() {
+                continue;
+            }
+            for (number, &column) in numbers.iter_mut().zip(&self.layout.values) {
+                *number = self.number(&row, column)?;
+            }
+            if let Some(column) = lengths {
+                let length = self.number(&row, column)?;
+                let rate = |count: f64| if length >= 1.0 { count / length } else { f64::NAN };
+                numbers.iter_mut().for_each(|number| *number = rate(*number));
+            }
+            for &(slot, merge) in &slots {
+                match by_gene.get_mut(slot * samples..(slot + 1) * samples) {
+                    Some(kept) => merge_all(merge, kept, &numbers),
+                    None => by_gene.extend_from_slice(&numbers),
+                }
+            }
+        }
+        let mut values = transpose(&by_gene, samples);
+        if lengths.is_some() {
+            values.rows_mut().into_iter().for_each(|mut sample| {
+                let total: f64 =
+                    sample.iter().filter(|rate| !rate.is_nan()).map(|rate| rate.abs()).sum();
+                sample.mapv_inplace(|rate| if total > 0.0 { rate / total * 1e6 } else { rate });
+            });
+        }
+        Ok(values)
+    }
+
+    /// Chooses among the possible columns of identifiers, once a model's gene turns up in one.
+    fn settle_id_column(&mut self, row: &Row, guide: &Guide<'_>) -> Result<()> {
+        let ids = &self.layout.ids;
+        if ids.len() > 1 && ids.iter().any(|&column| guide.is_gene(&row.text(column))) {
+            let rows = self.table.preview()?;
+            let hits = |column| guide.hits(rows.iter().chain([row]).map(|row| row.text(column)));
+            let best = ids.iter().copied().min_by_key(|&column| Reverse(hits(column)));
+            self.layout.ids = Vec::from_iter(best);
+        }
+        Ok(())
+    }
+
+    fn is_gene(&mut self, id: &str, row: &Row, guide: &Guide<'_>) -> bool {
+        if (id.starts_with("__") || id.starts_with("N_")) && is_among(id, READ_TALLIES) {
+            return false;
+        }
+        let is_other = is_missing(id) && id != "nan" || is_total(id) && !guide.is_gene(id);
+        if is_other {
+            self.left_out.add(&format!("line {}: {}", row.line, row.summary()));
+        }
+        !is_other
+    }
+
+    /// Reads a matrix with a row for each sample.
+    fn read_samples(&mut self, genes: &mut GeneIndex<'_>, limits: &Limits) -> Result<Array2<f64>> {
+        let (mut slots, mut steps) = (Vec::new(), Vec::new());
+        for &column in &self.layout.values {
+            genes.assign(&self.layout.columns[column].name, Merge::Highest, &mut slots)?;
+            steps.extend(slots.iter().map(|&(slot, merge)| (column, slot, merge)));
+        }
+        let fact =
+            |&at: &usize| Annotation { name: self.layout.columns[at].title(), values: Vec::new() };
+        self.layout.annotations = self.layout.facts.iter().map(fact).collect();
+        let (mut row, mut values, mut seen) = (Row::default(), Vec::new(), HashSet::default());
+        while self.next(&mut row)? {
+            let name = match self.layout.ids.first() {
+                Some(&column) => row.text(column).into_owned(),
+                None => format!("row_{}", self.rows),
+            };
+            if is_total(&name) || is_total(&row.text(0)) {
+                self.left_out.add(&format!("line {}: {}", row.line, row.summary()));
+                continue;
+            }
+            limits.check_samples(self.layout.samples.len() + 1)?;
+            check_sample(&name, &mut seen).map_err(|error| on_line(error, &row))?;
+            self.layout.samples.push(name);
+            for (fact, &column) in self.layout.annotations.iter_mut().zip(&self.layout.facts) {
+                fact.values.push(row.text(column).into_owned());
+            }
+            let start = values.len();
+            values.resize(start + genes.len(), f64::NAN);
+            for &(column, slot, merge) in &steps {
+                merge.apply(&mut values[start + slot], self.number(&row, column)?);
+            }
+        }
+        let shape = (self.layout.samples.len(), genes.len());
+        Ok(Array2::from_shape_vec(shape, values).expect("each sample has a value for each gene"))
+    }
+}
+
+/// Gene symbols are in capitals and may be as short as `SD`, so only the plainest words count.
+fn is_total(id: &str) -> bool {
+    matches!(id.len(), 3..=12)
+        && !id.bytes().any(|byte| byte.is_ascii_digit())
+        && (id.len() > 3 || id.eq_ignore_ascii_case("sum"))
+        && Heading::of(id) == Heading::Summary
+}
+
+fn on_line(error: Error, row: &Row) -> Error {
+    error.within(format!("line {}", row.line))
+}
+
+fn check_sample(name: &str, seen: &mut HashSet<String>) -> Result<()> {
+    check_decoded(name)?;
+    if name.is_empty() {
+        return Err(invalid("a sample has no name: name it, or remove it"));
+    }
+    if seen.insert(name.to_owned()) {
+        return Ok(());
+    }
+    let detail = format!("sample {} is there twice: rename one, or remove it", quoted(name));
+    Err(Error::unusable("repeated_sample", detail))
+}
+
+fn merge_all(merge: Merge, kept: &mut [f64], new: &[f64]) {
+    kept.iter_mut().zip(new).for_each(|(kept, &new)| merge.apply(kept, new));
+}
+
+/// Genes by samples into samples by genes, a band of genes at a time to stay in the cache.
+fn transpose(by_gene: &[f64], samples: usize) -> Array2<f64> {
+    const BAND: usize = 32;
+    let genes = by_gene.len() / samples;
+    let mut by_sample = vec![0.0; by_gene.len()];
+    for (band, values) in by_gene.chunks(BAND * samples).enumerate() {
+        for (sample, profile) in by_sample.chunks_exact_mut(genes).enumerate() {
+            for (value, gene) in profile[band * BAND..].iter_mut().zip(values.chunks_exact(samples))
+            {
+                *value = gene[sample];
+            }
+        }
+    }
+    Array2::from_shape_vec((samples, genes), by_sample)
+        .expect("each gene has a value for each sample")
+}

@@ -1,0 +1,109 @@
+//! What each column of a matrix holds, judged from its heading and a few of its cells.
+
+use foldhash::HashSet;
+
+use super::numbers::Kind;
+use crate::error::{Error, Result, quoted};
+use crate::formats::headings::Heading;
+use crate::formats::table::Row;
+use crate::formats::words::{listed, plain};
+
+pub struct Column {
+    pub index: usize,
+    pub name: String,
+    pub heading: Heading,
+    pub kind: Kind,
+}
+
+/// A few rows from all over `rows`: enough to type a column, and cheap when rows are long.
+pub fn spread<'a>(rows: &[&'a Row]) -> Vec<&'a Row> {
+    const WANTED: usize = 12;
+    rows.iter().copied().step_by(rows.len().div_ceil(WANTED).max(1)).collect()
+}
+
+/// What most filled cells are in each column, up to the last that has any.
+pub fn kinds(rows: &[&Row]) -> Vec<Kind> {
+    let mut widths: Vec<_> = rows.iter().map(|row| row.width()).collect();
+    widths.sort_unstable();
+    let kind = |column: usize| {
+        let (mut numbers, mut texts) = (0, 0);
+        for row in rows {
+            match Kind::of(row.bytes(column)) {
+                Kind::Number => numbers += 1,
+                Kind::Text => texts += 1,
+                Kind::Missing => {}
+            }
+            if 2 * numbers > rows.len() {
+                break;
+            }
+        }
+        match (numbers, texts) {
+            (0, 0) => Kind::Missing,
+            _ if texts > numbers => Kind::Text,
+            _ => Kind::Number,
+        }
+    };
+    // One row with a cell too many is that row's fault, and no column.
+    let width = widths.iter().rev().nth(usize::from(widths.len() > 3)).copied().unwrap_or(0);
+    (0..width).map(kind).collect()
+}
+
+/// Every column that has a heading or holds something.
+pub fn describe(names: Vec<String>, rows: &[&Row]) -> Vec<Column> {
+    let kinds = kinds(&spread(rows));
+    let named = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+    let names = names.into_iter().chain(std::iter::repeat(String::new()));
+    let describe = |(index, name): (usize, String)| {
+        let kind = kinds.get(index).copied().filter(|&kind| kind != Kind::Missing);
+        // A column of occasional notes is empty in the few rows that typed the others.
+        let first_filled = || {
+            let mut kinds = rows.iter().map(|row| Kind::of(row.bytes(index)));
+            kinds.find(|&kind| kind != Kind::Missing).unwrap_or(Kind::Missing)
+        };
+        Column { index, heading: Heading::of(&name), name, kind: kind.unwrap_or_else(first_filled) }
+    };
+    names.take(named.max(kinds.len())).enumerate().map(describe).collect()
+}
+
+impl Column {
+    pub fn title(&self) -> String {
+        match self.name.as_str() {
+            "" => format!("column {}", self.index + 1),
+            name => name.to_owned(),
+        }
+    }
+
+    /// Whether it holds Affymetrix's present, absent and marginal calls.
+    pub fn is_calls(&self, rows: &[&Row]) -> bool {
+        let is_call = |row: &&Row| matches!(&*row.text(self.index), "P" | "A" | "M" | "");
+        self.kind == Kind::Text && spread(rows).iter().all(is_call)
+    }
+
+    pub fn distinct(&self, rows: &[&Row]) -> usize {
+        let cells = rows.iter().map(|row| row.bytes(self.index));
+        cells.filter(|cell| !cell.is_empty()).collect::<HashSet<_>>().len()
+    }
+
+    /// Whether most cells are several words, as descriptions are.
+    pub fn is_prose(&self, rows: &[&Row]) -> bool {
+        2 * rows.iter().filter(|row| row.text(self.index).contains(' ')).count() > rows.len()
+    }
+}
+
+/// The column that `--id-column` names, by heading or by number.
+pub fn named<'a>(columns: &'a [Column], wanted: &str) -> Result<&'a Column> {
+    let number = wanted.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+    let is_id = |column: &&Column| column.kind != Kind::Number || number.is_none();
+    let exact = columns.iter().filter(is_id).find(|column| column.name == wanted);
+    let found = exact.or_else(|| columns.get(number?));
+    found.or_else(|| columns.iter().find(|column| plain(&column.name) == plain(wanted))).ok_or_else(
+        || {
+            let detail = format!(
+                "--id-column {} is none of its columns: {}",
+                quoted(wanted),
+                listed(columns.iter().map(Column::title))
+            );
+            Error::unusable("unknown_column", detail)
+        },
+    )
+}
