@@ -24,6 +24,7 @@
 //! ```
 
 mod calibration;
+mod centring;
 mod classifier;
 mod coding;
 mod cohort;
@@ -39,12 +40,13 @@ mod scaling;
 mod scored;
 mod trainer;
 
+pub use centring::CentringCheck;
 pub use classifier::Classifier;
 pub use coding::{Coefficient, Explanation};
 pub use cohort::Cohort;
 pub use dictionary::Dictionary;
 pub use options::{FEWEST_RANKED_GENES, Method, Options};
-pub use profile::{Profile, are_centred_per_gene};
+pub use profile::Profile;
 pub use reliability::{Prediction, Reliability};
 pub use rows::Rows;
 pub use trainer::{Trainer, Validation};

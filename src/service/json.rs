@@ -47,6 +47,11 @@ fn malformed(place: &str, cause: impl fmt::Display) -> Error {
 
 /// Parses a whole body.
 pub fn parse<'a, T: Deserialize<'a>>(body: &'a [u8]) -> Result<T> {
+    parse_with(body, PhantomData)
+}
+
+/// Parses a whole body with a reader that has state of its own.
+pub fn parse_with<'a, S: de::DeserializeSeed<'a>>(body: &'a [u8], seed: S) -> Result<S::Value> {
     let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
     // Serde would also fill a struct from an array, by position.
     if !body.trim_ascii_start().starts_with(b"{") {
@@ -55,7 +60,9 @@ pub fn parse<'a, T: Deserialize<'a>>(body: &'a [u8]) -> Result<T> {
             "expected a JSON object; to send files, use curl -F name=@file",
         ));
     }
-    serde_json::from_slice(body).map_err(|cause| malformed("the body", cause))
+    let mut parser = serde_json::Deserializer::from_slice(body);
+    let value = seed.deserialize(&mut parser).and_then(|value| parser.end().map(|()| value));
+    value.map_err(|cause| malformed("the body", cause))
 }
 
 /// Parses one part of a body, which errors call `place`.
