@@ -8,7 +8,8 @@ macro_rules! embed {
     };
 }
 
-const BUILT_IN: residua::model::BuiltIn = embed![];
+const BUILT_IN: residua::model::BuiltIn =
+    embed!["leukemia", "leukemia3", "colon", "dlbcl", "srbct", "mll", "prostate"];
 
 fn main() -> ExitCode {
     residua::cli::run(BUILT_IN)
