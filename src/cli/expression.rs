@@ -122,7 +122,7 @@ impl ExpressionInputs {
             select_genes: self.select_genes.map(NonZeroUsize::get),
             ..Options::default()
         };
-        Ok((context.service.read_labelled_profiles(files, &reading)?, options))
+        Ok((context.service.read_labelled_profiles(files, &reading, options)?, options))
     }
 }
 

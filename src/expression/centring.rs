@@ -7,6 +7,8 @@ use super::Profile;
 const GENES_EXAMINED: usize = 200;
 /// Lets through the rounding of values that were written with few digits.
 const LARGEST_MEAN_PER_SIZE: f64 = 0.02;
+/// A part of a centred cohort, such as its labelled samples, has means about this far from zero.
+const ROUGH_MEAN_PER_SIZE: f64 = 0.3;
 /// Fewer samples than this often split evenly about zero by chance.
 const FEWEST_FOR_MEDIAN: usize = 8;
 
@@ -41,8 +43,18 @@ impl CentringCheck {
 
     /// Whether over nine in ten of the genes are centred, of those that are not always zero.
     pub fn is_centred(&self) -> bool {
+        self.holds_for_over(0.9, Totals::are_centred)
+    }
+
+    /// Whether the samples are centred, or look like a part of a batch that was.
+    pub fn is_roughly_centred(&self) -> bool {
+        let is_near_zero = |totals: &Totals| totals.sum.abs() <= ROUGH_MEAN_PER_SIZE * totals.size;
+        self.is_centred() || self.holds_for_over(0.5, is_near_zero)
+    }
+
+    fn holds_for_over(&self, share: f64, test: impl Fn(&Totals) -> bool) -> bool {
         let varied = || self.0.iter().filter(|totals| totals.size > 0.0 && totals.size.is_finite());
-        10 * varied().filter(|totals| totals.are_centred()).count() > 9 * varied().count()
+        varied().filter(|totals| test(totals)).count() as f64 > share * varied().count() as f64
     }
 }
 

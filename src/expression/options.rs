@@ -53,7 +53,7 @@ impl Default for Options {
 
 impl Options {
     /// Refuses settings that cannot work on `genes` genes.
-    pub(super) fn check(&self, genes: usize) -> Result<()> {
+    pub fn check(&self, genes: usize) -> Result<()> {
         let refuse = |detail: String| Err(Error::unusable("invalid_option", detail));
         if self.metagenes == 0 {
             return refuse("--metagenes must be at least 1".into());

@@ -61,7 +61,7 @@ pub struct ExpressionTraining {
     pub incomplete_genes: usize,
     /// Missing values in the other genes, which took their gene's mean score.
     pub filled_values: usize,
-    /// Whether the values were centred per gene.
+    /// Whether the values were centred per gene, or nearly so.
     pub centred_per_gene: bool,
     /// The seed for the folds.
     pub seed: u64,

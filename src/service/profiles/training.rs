@@ -51,11 +51,12 @@ pub struct LabelledProfiles {
 }
 
 impl Service {
-    /// Reads a matrix and joins its labels.
+    /// Reads a matrix and joins its labels, for training with `settings`.
     pub fn read_labelled_profiles(
         &self,
         files: CohortFiles,
         options: &CohortOptions,
+        settings: Options,
     ) -> Result<LabelledProfiles> {
         let read =
             read_cohort(files, options.label_column.as_deref(), &options.matrix, &self.limits)?;
@@ -69,8 +70,12 @@ impl Service {
         }
         drop(read.values);
         let skipped = faults.settle(options.skip_invalid, &mut warnings)?;
-        warnings.extend(leave_out_small_classes(&mut samples, options.min_class_size)?);
         let distinct_genes = read.genes.len();
+        let (left_out, small_classes) =
+            leave_out_small_classes(&mut samples, options.min_class_size);
+        warnings.extend(left_out);
+        let unfit = settings.check(distinct_genes).err().map(|error| error.blame("the matrix"));
+        Error::refuse_faults(unfit.into_iter().chain(small_classes).collect())?;
         let cohort = Cohort::new(read.genes, samples)?;
         Ok(LabelledProfiles {
             empty_genes: distinct_genes - cohort.genes().len(),
@@ -84,11 +89,11 @@ impl Service {
     }
 }
 
-/// Drops classes of under `least` samples, with a warning, and refuses any that is still too small.
+/// Drops classes of under `least` samples, with a warning, and blames any that is still too small.
 fn leave_out_small_classes(
     samples: &mut Vec<(Profile, String)>,
     least: usize,
-) -> Result<Option<String>> {
+) -> (Option<String>, Vec<Fault>) {
     let mut sizes = BTreeMap::<String, usize>::new();
     samples.iter().for_each(|(_, class)| *sizes.entry(class.clone()).or_default() += 1);
     let too_small = sizes.iter().filter(|(_, size)| (least..SMALLEST_CLASS).contains(size));
@@ -99,14 +104,15 @@ fn leave_out_small_classes(
         );
         Error::unusable("small_class", detail).blame(format!("class {}", quoted(class)))
     });
-    Error::refuse_faults(faults.collect())?;
+    let faults = faults.collect();
     let before = samples.len();
     samples.retain(|(_, class)| sizes[class] >= least);
     sizes.retain(|_, size| *size < least);
-    Ok((!sizes.is_empty()).then(|| {
+    let warning = (!sizes.is_empty()).then(|| {
         let (count, classes) = (before - samples.len(), examples(sizes.keys()));
         format!("{count} samples were left out, in classes of fewer than {least}: {classes}")
-    }))
+    });
+    (warning, faults)
 }
 
 impl LabelledProfiles {
@@ -131,7 +137,7 @@ impl LabelledProfiles {
             genes_read: self.genes_read,
             incomplete_genes: self.empty_genes + validation.incomplete_genes,
             filled_values: validation.filled_values,
-            centred_per_gene: centring.is_centred(),
+            centred_per_gene: centring.is_roughly_centred(),
             seed,
         };
         let method = match options.method {

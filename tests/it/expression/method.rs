@@ -8,7 +8,8 @@ use residua::preset::Preset;
 use residua::sparse::Status;
 use residua::statistics::folds::seeded_rng;
 
-use super::tables::{Table, cells, fixture, percent};
+use super::tables::{Table, cells, percent};
+use crate::support::fixture;
 
 fn every_option() -> impl Iterator<Item = Options> {
     [Preset::Paper, Preset::Default].into_iter().flat_map(|preset| {
@@ -40,7 +41,7 @@ fn residuals_match_the_reference() {
     let (train, query) = (Table::reference("train.tsv"), Table::reference("query.tsv"));
     let found = every_option().flat_map(|options| query.classify(&train.train(options)));
     let found: Vec<Prediction> = found.collect();
-    let text = std::fs::read_to_string(fixture("expected.tsv")).unwrap();
+    let text = std::fs::read_to_string(fixture("mrsrc/expected.tsv")).unwrap();
     let rows = cells(&text);
     assert_eq!(found.len(), rows.len() - 1);
     for (prediction, row) in found.iter().zip(&rows[1..]) {

@@ -7,7 +7,8 @@ use residua::preset::Preset;
 use residua::statistics::folds::{seeded_rng, stratified_folds};
 use residua::statistics::metrics::expected_calibration_error;
 
-use super::tables::{Table, data_folder, percent};
+use super::tables::{Sample, Table, percent};
+use crate::support::data;
 
 const PUBLISHED: [&str; 8] =
     ["leukemia", "colon", "gliomas", "dlbcl", "srbct", "all", "mll", "leukemia3"];
@@ -35,7 +36,7 @@ fn mean(values: &[f64]) -> f64 {
 
 #[test]
 fn the_published_sets_are_classified_well_and_with_fitting_confidence() {
-    let Some(data) = data_folder() else { return };
+    let Some(data) = data("expression") else { return };
     let tables = PUBLISHED.map(|name| Table::study(&data, name));
     for (preset, least) in [(Preset::Paper, 91.0), (Preset::Default, 92.0)] {
         let options = Options { preset, ..Options::default() };
@@ -58,7 +59,7 @@ fn the_published_sets_are_classified_well_and_with_fitting_confidence() {
 
 #[test]
 fn losing_two_genes_in_five_costs_under_two_points() {
-    let Some(data) = data_folder() else { return };
+    let Some(data) = data("expression") else { return };
     let mut rng = seeded_rng(0);
     let losses = PUBLISHED.map(|name| {
         let table = Table::study(&data, name);
@@ -76,7 +77,7 @@ fn losing_two_genes_in_five_costs_under_two_points() {
 
 #[test]
 fn other_tissues_are_unclassified_and_held_out_leukemias_are_not() {
-    let Some(data) = data_folder() else { return };
+    let Some(data) = data("expression") else { return };
     let leukemia = Table::study(&data, "leukemia");
     let classifier = leukemia.train(Options::default());
     let [brain, lymphoma] =
@@ -89,7 +90,7 @@ fn other_tissues_are_unclassified_and_held_out_leukemias_are_not() {
 
 #[test]
 fn prostate_models_carry_over_to_the_other_laboratory() {
-    let Some(data) = data_folder() else { return };
+    let Some(data) = data("expression") else { return };
     let [singh, welsh] = ["prostate-singh", "prostate-welsh"].map(|name| Table::study(&data, name));
     let [from_singh, from_welsh] = [&singh, &welsh].map(|table| table.train(Options::default()));
     let accuracies = [welsh.accuracy(&from_singh), singh.accuracy(&from_welsh)];
@@ -100,7 +101,7 @@ fn prostate_models_carry_over_to_the_other_laboratory() {
 
 #[test]
 fn every_sample_that_was_centred_per_gene_is_unclassified() {
-    let Some(data) = data_folder() else { return };
+    let Some(data) = data("expression") else { return };
     let mut escaped = Vec::new();
     for name in PUBLISHED.into_iter().chain(["prostate-singh", "brca-tcga-rnaseq"]) {
         let table = Table::study(&data, name);
@@ -116,4 +117,31 @@ fn every_sample_that_was_centred_per_gene_is_unclassified() {
         }
     }
     assert!(escaped.is_empty(), "{escaped:#?}");
+}
+
+#[test]
+fn a_small_panel_is_never_confidently_wrong_about_a_centred_sample() {
+    let Some(data) = data("expression") else { return };
+    let mut mistakes = Vec::new();
+    for name in ["leukemia", "colon", "srbct", "mll", "prostate-singh"] {
+        let table = Table::study(&data, name);
+        // Centring within one class removes the very signal that the model reads.
+        let one_class = table.part(|index| table.samples[index].class == table.samples[0].class);
+        for genes in [20, 50, 100] {
+            let classifier =
+                table.train(Options { select_genes: Some(genes), ..Options::default() });
+            for centred in [table.centred(true), one_class.centred(true)] {
+                let predictions = centred.classify(&classifier);
+                let is_wrong = |(found, sample): &(&Prediction, &Sample)| {
+                    found.expected_accuracy > 0.8
+                        && classifier.classes()[found.closest] != sample.class
+                };
+                let wrong = predictions.iter().zip(&centred.samples).filter(is_wrong).count();
+                let unclassified = centred.unclassified(&classifier);
+                println!("{name}, {genes} genes: {unclassified:.0}% unclassified, {wrong} wrong");
+                mistakes.extend((wrong > 0).then_some((name, genes, wrong)));
+            }
+        }
+    }
+    assert_eq!(mistakes, []);
 }

@@ -1,19 +1,11 @@
 //! Expression tables that tests can alter, train on and classify.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 
 use residua::expression::{Classifier, Cohort, Options, Prediction, Profile, Trainer};
 use residua::job::Job;
 
-pub fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/mrsrc").join(name)
-}
-
-/// The folder of real data, if the environment names one.
-pub fn data_folder() -> Option<PathBuf> {
-    std::env::var_os("RESIDUA_DATA").filter(|folder| !folder.is_empty()).map(PathBuf::from)
-}
+use crate::support::fixture;
 
 /// The cells of a plain tab-separated file.
 pub fn cells(text: &str) -> Vec<Vec<&str>> {
@@ -35,15 +27,15 @@ pub struct Table {
 
 impl Table {
     pub fn reference(name: &str) -> Self {
-        Self::read(&fixture(name), &fixture("labels.tsv"))
+        Self::read(&fixture(&format!("mrsrc/{name}")), &fixture("mrsrc/labels.tsv"))
     }
 
-    pub fn study(data: &Path, name: &str) -> Self {
-        let folder = data.join("expression").join(name);
-        Self::read(&folder.join("expression.tsv"), &folder.join("labels.tsv"))
+    pub fn study(folder: &str, name: &str) -> Self {
+        let file = |file: &str| format!("{folder}/{name}/{file}.tsv");
+        Self::read(&file("expression"), &file("labels"))
     }
 
-    fn read(matrix: &Path, labels: &Path) -> Self {
+    fn read(matrix: &str, labels: &str) -> Self {
         let [matrix, labels] = [matrix, labels].map(|path| std::fs::read_to_string(path).unwrap());
         let (rows, labels) = (cells(&matrix), cells(&labels));
         let mut by_gene = indexmap::IndexMap::new();
@@ -101,6 +93,31 @@ impl Table {
         table.samples.reverse();
         table.samples.iter_mut().for_each(|sample| sample.values.reverse());
         table
+    }
+
+    /// The matrix as a file, with genes in rows.
+    pub fn to_tsv(&self) -> String {
+        let row = |name: &str, cell: &dyn Fn(&Sample) -> String| {
+            format!("{name}\t{}\n", self.samples.iter().map(cell).collect::<Vec<_>>().join("\t"))
+        };
+        let rows = (self.genes.iter().enumerate())
+            .map(|(gene, name)| row(name, &|sample| sample.values[gene].to_string()));
+        row("gene", &|sample| sample.id.clone()) + &rows.collect::<String>()
+    }
+
+    /// The labels as a file.
+    pub fn labels_tsv(&self) -> String {
+        let rows = self.samples.iter().map(|sample| format!("{}\t{}\n", sample.id, sample.class));
+        format!("sample\tlabel\n{}", rows.collect::<String>())
+    }
+
+    /// The samples as a JSON request.
+    pub fn to_request(&self) -> serde_json::Value {
+        let samples = self.samples.iter().map(|sample| {
+            let values: HashMap<_, _> = self.genes.iter().zip(&sample.values).collect();
+            serde_json::json!({"id": sample.id, "values": values})
+        });
+        serde_json::json!({"samples": samples.collect::<Vec<_>>()})
     }
 
     pub fn cohort(&self) -> Cohort {
