@@ -4,6 +4,7 @@
 //! `RESIDUA_SIMD=avx2` or `scalar` holds it back, which is how tests reach every level.
 
 mod aligned;
+mod largest;
 mod panels;
 
 use std::sync::LazyLock;
@@ -12,6 +13,7 @@ use pulp::{Arch, Simd};
 use pulp_macro::with_simd;
 
 pub use aligned::Aligned;
+pub use largest::largest;
 pub use panels::Panels;
 
 /// The instruction set in use.

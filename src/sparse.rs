@@ -8,6 +8,7 @@ mod cholesky;
 mod lasso;
 #[cfg(test)]
 mod optimality;
+mod working_set;
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -15,9 +16,11 @@ use utoipa::ToSchema;
 pub use bounded::{BoundedPursuit, Dictionary};
 pub use lasso::{Gram, Lasso};
 
+/// The distance over which an atom's weight grows by a factor of e.
+const SIGMA: f64 = 1.5;
+
 /// The cost of an atom with this inner product with the query (Lu et al. 2013): far ones cost more.
 pub fn distance_weight(correlation: f64) -> f64 {
-    const SIGMA: f64 = 1.5;
     ((2.0 - 2.0 * correlation).max(0.0).sqrt() / SIGMA).exp()
 }
 

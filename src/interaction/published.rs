@@ -118,7 +118,7 @@ impl Dictionary for Atoms<'_> {
             *correlation = (first[a as usize] + second[b as usize]) * factor as f32;
         }
         if let Some(atom) = self.left_out {
-            correlations[atom] = f32::NAN;
+            correlations[atom] = 0.0;
         }
     }
 }

@@ -8,7 +8,7 @@
 use super::coding::strongest;
 use super::kernel::ProteinKernel;
 use super::{Coding, Evidence, Label, Pair};
-use crate::simd::{Aligned, arch, dot};
+use crate::simd::{Aligned, arch, dot, largest};
 use crate::sparse::{Gram, Lasso, distance_weight};
 
 const NEIGHBOURS: usize = 200;
@@ -42,7 +42,6 @@ pub struct Query<'a> {
 pub struct Workspace {
     interleaved_rows: Vec<[f32; 2]>,
     similarities: Aligned<f32>,
-    ranks: Vec<u64>,
     lasso: Lasso,
 }
 
@@ -76,7 +75,8 @@ impl SymmetricDictionary {
         if let Some(atom) = left_out {
             similarities[atom] = 0.0;
         }
-        let nearest = nearest_atoms(similarities, &mut workspace.ranks);
+        // Atoms are in the order of their proteins' digests, which so decides ties.
+        let nearest = largest(similarities, NEIGHBOURS, 0.0);
         let correlations: Vec<f64> =
             nearest.iter().map(|&atom| similarities[atom].into()).collect();
         let penalty = PENALTY * correlations.iter().copied().fold(0.0, f64::max);
@@ -160,45 +160,6 @@ pub fn is_tabulated(kernel: &ProteinKernel) -> bool {
     kernel.protein_count() <= MAX_TABULATED_PROTEINS
 }
 
-/// The most similar atoms, in index order. Ties go to the lower index, and so to the lower digest.
-fn nearest_atoms(similarities: &[f32], ranks: &mut Vec<u64>) -> Vec<usize> {
-    // Of the maxima of many groups, the 200th is a floor that few more than 200 atoms reach.
-    const GROUPS: usize = 512;
-    // Similarities are positive, so their bits sort as they do.
-    let bits: &[u32] = bytemuck::cast_slice(similarities);
-    ranks.clear();
-    arch().dispatch(
-        #[inline(always)]
-        || {
-            let mut maxima = [1; GROUPS];
-            for chunk in bits.chunks(GROUPS) {
-                maxima
-                    .iter_mut()
-                    .zip(chunk)
-                    .for_each(|(maximum, &value)| *maximum = value.max(*maximum));
-            }
-            let floor = *maxima.select_nth_unstable(GROUPS - NEIGHBOURS).1;
-            for (index, chunk) in bits.chunks(32).enumerate() {
-                let mut reached = chunk
-                    .iter()
-                    .enumerate()
-                    .fold(0_u32, |mask, (at, &value)| mask | u32::from(value >= floor) << at);
-                while reached != 0 {
-                    let atom = 32 * index + reached.trailing_zeros() as usize;
-                    ranks.push(u64::from(!bits[atom]) << 32 | atom as u64);
-                    reached &= reached - 1;
-                }
-            }
-        },
-    );
-    let last = if ranks.len() > NEIGHBOURS {
-        *ranks.clone().select_nth_unstable(NEIGHBOURS - 1).1
-    } else {
-        u64::MAX
-    };
-    ranks.iter().filter(|&&rank| rank <= last).map(|&rank| rank as u32 as usize).collect()
-}
-
 struct PairGram<'a> {
     kernel: &'a ProteinKernel,
     pairs: Vec<[u32; 2]>,
@@ -219,23 +180,5 @@ impl Gram for PairGram<'_> {
     fn noise(&self) -> f64 {
         // The protein kernel is in single precision.
         2e-6
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_nearest_atoms_are_those_that_a_full_sort_finds() {
-        for count in [3, 200, 201, 700, 5000] {
-            let similarities: Vec<f32> =
-                (0..count).map(|n| (n * 7919 % 97 + 1) as f32 / 100.0).collect();
-            let mut expected: Vec<usize> = (0..count).collect();
-            expected.sort_by(|&i, &j| similarities[j].total_cmp(&similarities[i]));
-            expected.truncate(NEIGHBOURS);
-            expected.sort_unstable();
-            assert_eq!(nearest_atoms(&similarities, &mut Vec::new()), expected);
-        }
     }
 }

@@ -5,12 +5,9 @@
 //! working set, then checks all atoms in one single-precision pass and lets the worst violators
 //! in. `t` is lowered gradually, which keeps the working set close to the final support.
 
-use faer::linalg::matmul::matmul;
-use faer::{Accum, MatMut, MatRef, Par};
-use ndarray::Array2;
-
-use super::lasso::keep_smallest;
-use super::{Lasso, Status, distance_weight};
+use super::working_set::WorkingSet;
+use super::{Lasso, SIGMA, Status};
+use crate::simd::{Decay, arch, largest};
 
 /// Unit-length atoms that are cheaper to correlate with a vector than to store.
 pub trait Dictionary {
@@ -18,14 +15,16 @@ pub trait Dictionary {
     fn atom_count(&self) -> usize;
     /// Writes an atom's coordinates.
     fn write_atom(&self, atom: usize, coordinates: &mut [f64]);
-    /// Writes every atom's inner product with `vector`, to single precision, or NaN to bar it.
+    /// Writes every atom's inner product with `vector`, to single precision. Zero bars an atom.
     fn correlate(&self, vector: &[f32], correlations: &mut [f32]);
 }
 
 /// Atoms that join the working set in a round.
-const ENTRANTS: usize = 48;
-/// The most that the penalty falls in a round.
-const PENALTY_STEP: f64 = 0.6;
+const ENTRANTS: usize = 32;
+/// The first penalty, as a share of the one at which the solution is zero.
+const FIRST_PENALTY: f64 = 0.025;
+/// The most that the penalty falls in a round. Longer steps admit atoms that must leave again.
+const PENALTY_STEP: f64 = 0.62;
 /// The penalty that stands for the end of the path.
 const LEAST_PENALTY: f64 = 1e-10;
 /// Atoms this close to violating enter too, since the pass over all atoms is not exact.
@@ -39,61 +38,42 @@ pub struct BoundedPursuit {
     working: WorkingSet,
     penalty: f64,
     penalties: Vec<f64>,
-    /// For all atoms: their correlation with the residual, and their weights.
-    screen: Vec<f32>,
-    screen_weights: Vec<f32>,
-    entrants: Vec<(f64, usize)>,
-}
-
-/// The atoms being solved over, in double precision.
-#[derive(Debug, Default)]
-struct WorkingSet {
-    atoms: Vec<usize>,
-    coordinates: Vec<f64>,
-    gram: Array2<f64>,
-    correlations: Vec<f64>,
-    weights: Vec<f64>,
+    /// For all atoms: one over their weights, and that times their correlation with the residual.
+    inverse_weights: Vec<f32>,
+    gains: Vec<f32>,
 }
 
 impl BoundedPursuit {
-    /// Solves for a unit-length `query`, with weights from [`distance_weight`].
+    /// Solves for a unit-length `query`, with weights from [`super::distance_weight`].
     pub fn solve(&mut self, dictionary: &dyn Dictionary, query: &[f64], bound: f64) -> Status {
         self.lasso.clear(0);
-        self.working.atoms.clear();
-        self.screen.resize(dictionary.atom_count(), 0.0);
-        self.screen_residual(dictionary, query);
-        let weights = self.screen.iter().map(|&s| distance_weight(s.into()) as f32);
-        self.screen_weights.clear();
-        self.screen_weights.extend(weights);
+        self.working.clear();
+        self.weigh_atoms(dictionary, query);
         self.penalty = 0.0;
-        self.choose_entrants(1.0);
-        let Some(&(least_cost, _)) = self.entrants.first() else { return Status::BoundNotMet };
-        self.penalty = 1.0 / least_cost;
-
-        let mut floor = self.penalty * 0.02;
-        let mut settled = None;
+        let mut entrants = self.choose_entrants(dictionary, query);
+        let Some(best_gain) = entrants.iter().map(|&atom| self.gains[atom]).reduce(f32::max) else {
+            return Status::BoundNotMet;
+        };
+        self.penalty = f64::from(best_gain) * FIRST_PENALTY;
+        let (mut floor, mut settled) = (self.penalty, None);
         for _ in 0..MAX_ROUNDS {
-            let support: Vec<usize> = self.lasso.support().map(|(atom, _)| atom).collect();
-            self.working.renew(&support, &self.entrants, dictionary, query);
-            self.lasso.renumber(self.working.atoms.len());
+            let support: Vec<usize> = self.lasso.support().map(|(slot, _)| slot).collect();
+            self.working.admit(entrants, support.iter().copied(), dictionary, query);
+            self.lasso.forget_gram(self.working.atoms.len());
             let status = self.meet_bound(bound, floor);
-            if status == Status::NotConverged {
-                return status;
-            }
-            let nothing_entered = self.lasso.support().all(|(atom, _)| atom < support.len());
-            if settled == Some(status)
-                && nothing_entered
-                && self.lasso.support().len() == support.len()
-            {
+            let is_unchanged = self.lasso.support().map(|(slot, _)| slot).eq(support);
+            if status == Status::NotConverged || (settled == Some(status) && is_unchanged) {
                 return status;
             }
             settled = (status == Status::Optimal || floor == LEAST_PENALTY).then_some(status);
             floor = (self.penalty * PENALTY_STEP).max(LEAST_PENALTY);
-            let residual_norm = self.screen_residual(dictionary, query);
             if settled.is_none() {
                 self.penalty = floor;
             }
-            self.choose_entrants(residual_norm);
+            entrants = self.choose_entrants(dictionary, query);
+            if entrants.is_empty() && settled.is_some() {
+                return status;
+            }
         }
         Status::NotConverged
     }
@@ -120,15 +100,13 @@ impl BoundedPursuit {
     /// Finds the penalty, no lower than `floor`, at which the working set's error meets the bound.
     fn meet_bound(&mut self, bound: f64, floor: f64) -> Status {
         let (mut too_low, mut too_high) = (0.0, f64::INFINITY);
-        self.penalty = self.penalty.max(floor);
-        if self.lasso.support().len() == 0 {
-            self.penalty = floor;
-        }
         for _ in 0..200 {
-            let WorkingSet { gram, correlations, weights, .. } = &self.working;
+            let WorkingSet { correlations, weights, .. } = &self.working;
             self.penalties.clear();
             self.penalties.extend(weights.iter().map(|weight| weight * self.penalty));
-            if self.lasso.solve_again(gram, correlations, &self.penalties) != Status::Optimal {
+            if self.lasso.solve_again(&self.working, correlations, &self.penalties)
+                != Status::Optimal
+            {
                 break;
             }
             let fitted: f64 =
@@ -150,80 +128,37 @@ impl BoundedPursuit {
         Status::NotConverged
     }
 
-    /// Correlates every atom with the residual, and returns the residual's length.
-    fn screen_residual(&mut self, dictionary: &dyn Dictionary, query: &[f64]) -> f64 {
-        let mut residual = query.to_vec();
-        for (atom, coefficient) in self.lasso.support() {
-            let coordinates = &self.working.coordinates[atom * query.len()..];
-            residual.iter_mut().zip(coordinates).for_each(|(rest, x)| *rest -= coefficient * x);
-        }
-        let rounded: Vec<f32> = residual.iter().map(|&value| value as f32).collect();
-        dictionary.correlate(&rounded, &mut self.screen);
-        for (atom, _) in self.lasso.support() {
-            self.screen[self.working.atoms[atom]] = f32::NAN;
-        }
-        residual.iter().map(|value| value * value).sum::<f64>().sqrt()
+    /// Fills in one over each atom's distance weight, to single precision.
+    fn weigh_atoms(&mut self, dictionary: &dyn Dictionary, query: &[f64]) {
+        self.gains.resize(dictionary.atom_count(), 0.0);
+        self.inverse_weights.resize(dictionary.atom_count(), 0.0);
+        dictionary.correlate(&rounded(query), &mut self.inverse_weights);
+        self.inverse_weights
+            .iter_mut()
+            .for_each(|value| *value = 1.0 - (2.0 - 2.0 * *value).max(0.0).sqrt());
+        Decay { rate: 1.0 / SIGMA as f32, scale: 1.0, offset: 0.0 }
+            .apply(&mut self.inverse_weights);
     }
 
-    /// Lists the atoms outside the support that gain the most for their weight.
-    fn choose_entrants(&mut self, residual_norm: f64) {
-        let threshold = (self.penalty * (1.0 - SCREEN_MARGIN) - 1e-6 * residual_norm) as f32;
-        self.entrants.clear();
-        for (atom, (correlation, weight)) in
-            self.screen.iter().zip(&self.screen_weights).enumerate()
-        {
-            if correlation.abs() > threshold * weight {
-                self.entrants.push((f64::from(weight / correlation.abs()), atom));
-            }
-        }
-        keep_smallest(&mut self.entrants, ENTRANTS);
+    /// The atoms outside the support that most violate optimality, or nearly do.
+    fn choose_entrants(&mut self, dictionary: &dyn Dictionary, query: &[f64]) -> Vec<usize> {
+        let residual = self.working.residual(query, self.lasso.support());
+        dictionary.correlate(&rounded(&residual), &mut self.gains);
+        arch().dispatch(
+            #[inline(always)]
+            || {
+                self.gains
+                    .iter_mut()
+                    .zip(&self.inverse_weights)
+                    .for_each(|(gain, factor)| *gain = gain.abs() * factor)
+            },
+        );
+        self.lasso.support().for_each(|(slot, _)| self.gains[self.working.atoms[slot]] = 0.0);
+        let rounding = 1e-6 * residual.iter().map(|value| value * value).sum::<f64>().sqrt();
+        largest(&self.gains, ENTRANTS, (self.penalty * (1.0 - SCREEN_MARGIN) - rounding) as f32)
     }
 }
 
-impl WorkingSet {
-    /// Keeps the atoms at the positions `kept`, in that order, and adds the `entrants`.
-    fn renew(
-        &mut self,
-        kept: &[usize],
-        entrants: &[(f64, usize)],
-        dictionary: &dyn Dictionary,
-        query: &[f64],
-    ) {
-        let (old, len, width) = (kept.len(), kept.len() + entrants.len(), query.len());
-        let mut next = Self { gram: Array2::zeros((len, len)), ..Self::default() };
-        next.coordinates.reserve(len * width);
-        for (&position, mut row) in kept.iter().zip(next.gram.rows_mut()) {
-            next.atoms.push(self.atoms[position]);
-            next.coordinates.extend_from_slice(&self.coordinates[position * width..][..width]);
-            next.correlations.push(self.correlations[position]);
-            next.weights.push(self.weights[position]);
-            let previous = self.gram.row(position);
-            row.iter_mut().zip(kept).for_each(|(entry, &other)| *entry = previous[other]);
-        }
-        next.coordinates.resize(len * width, 0.0);
-        for (&(_, atom), coordinates) in
-            entrants.iter().zip(next.coordinates[old * width..].chunks_exact_mut(width))
-        {
-            dictionary.write_atom(atom, coordinates);
-            let correlation = ndarray::aview1(coordinates).dot(&ndarray::aview1(query));
-            next.atoms.push(atom);
-            next.correlations.push(correlation);
-            next.weights.push(distance_weight(correlation));
-        }
-        let all = MatRef::from_row_major_slice(&next.coordinates, len, width);
-        let entries = next.gram.as_slice_mut().expect("a new array is contiguous");
-        let new_rows = MatMut::from_row_major_slice_mut(&mut entries[old * len..], len - old, len);
-        matmul(
-            new_rows,
-            Accum::Replace,
-            all.subrows(old, len - old),
-            all.transpose(),
-            1.0,
-            Par::Seq,
-        );
-        for row in 0..old {
-            (old..len).for_each(|column| entries[row * len + column] = entries[column * len + row]);
-        }
-        *self = next;
-    }
+fn rounded(vector: &[f64]) -> Vec<f32> {
+    vector.iter().map(|&value| value as f32).collect()
 }

@@ -116,14 +116,11 @@ impl Lasso {
     pub(super) fn clear(&mut self, atoms: usize) {
         self.active.clear();
         self.factor.clear();
-        self.renumber(atoms);
+        self.forget_gram(atoms);
     }
 
-    /// Carries the solution over to a problem of `atoms` atoms that lists the support first.
-    pub(super) fn renumber(&mut self, atoms: usize) {
-        for (position, active) in self.active.iter_mut().enumerate() {
-            active.atom = position;
-        }
+    /// Carries the solution over to a problem of `atoms` atoms, in which its own keep their places.
+    pub(super) fn forget_gram(&mut self, atoms: usize) {
         self.columns.set_len(0);
         self.column_starts.clear();
         self.column_starts.resize(atoms, NOT_FETCHED);
@@ -282,7 +279,7 @@ impl Problem<'_> {
 }
 
 /// Sorts the `most` entries with the smallest keys, and drops the rest.
-pub(super) fn keep_smallest(entries: &mut Vec<(f64, usize)>, most: usize) {
+fn keep_smallest(entries: &mut Vec<(f64, usize)>, most: usize) {
     // The keys are not negative, so their bits sort as they do.
     let key = |&(key, atom): &(f64, usize)| (key.to_bits(), atom);
     if entries.len() > most {
