@@ -8,8 +8,18 @@ macro_rules! embed {
     };
 }
 
-const BUILT_IN: residua::model::BuiltIn =
-    embed!["leukemia", "leukemia3", "colon", "dlbcl", "srbct", "mll", "prostate"];
+const BUILT_IN: residua::model::BuiltIn = embed![
+    "yeast",
+    "human",
+    "hpylori",
+    "leukemia",
+    "leukemia3",
+    "colon",
+    "dlbcl",
+    "srbct",
+    "mll",
+    "prostate"
+];
 
 fn main() -> ExitCode {
     residua::cli::run(BUILT_IN)
