@@ -152,7 +152,7 @@ value_enum!(Preset { Default: "default", Paper: "paper" });
 /// Runs the program. Bad input gives status 1, and bad usage exits with 2.
 pub fn run(built_in: BuiltIn) -> ExitCode {
     let Arguments { command, threads, format } = Arguments::parse();
-    let service = Service { encoders: Encoders::for_command_line(), limits: Limits::NONE };
+    let service = Service { encoders: Encoders::for_command_line().into(), limits: Limits::NONE };
     let context = Context { service, console: Console::new(format), built_in };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, NonZeroUsize::get));
     let outcome = pool

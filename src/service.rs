@@ -19,12 +19,14 @@ pub mod screen;
 pub use answer::{Answer, Format};
 pub use encoders::{CacheCounts, Encoders};
 
+use std::sync::Arc;
+
 use crate::limits::Limits;
 
 /// What operations need besides their input and a model.
 pub struct Service {
     /// What describes proteins.
-    pub encoders: Encoders,
+    pub encoders: Arc<Encoders>,
     /// What each request is held to.
     pub limits: Limits,
 }

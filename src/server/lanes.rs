@@ -1,0 +1,184 @@
+//! Admission and fairness: a lane each for small, medium and large requests.
+//!
+//! A lane has its own limits, queue, memory and workers, so no request waits behind a much larger
+//! one. A body's size says little about its work, so a request is tried in the first lane that
+//! its body fits, and moves on if it passes that lane's limits. Readers check limits before they
+//! spend, so a failed try costs a little parsing. The last lane's limits are the server's.
+
+use std::sync::Arc;
+
+use tokio::sync::Semaphore;
+
+use super::budget::{Budget, Lease};
+use super::cost::Cost;
+use super::payload::Payload;
+use super::problem::Problem;
+use super::reply::Reply;
+use super::workers::Workers;
+use crate::error::{Error, ErrorKind, Result};
+use crate::job::Job;
+use crate::limits::Limits;
+use crate::service::{Encoders, Service};
+
+/// A few milliseconds on one thread.
+const SMALL: Limits = Limits {
+    body_bytes: 1 << 20,
+    sequence_residues: 10_000,
+    proteins: 16,
+    pairs: 8,
+    samples: 4,
+    encoded_residues: 0,
+};
+
+/// About a second.
+const MEDIUM: Limits = Limits {
+    body_bytes: 12 << 20,
+    sequence_residues: usize::MAX,
+    proteins: 5_000,
+    pairs: 5_000,
+    samples: 250,
+    encoded_residues: 10_000,
+};
+
+/// Memory is shared out in this many parts. What the lanes leave is for bodies and answers.
+const MEMORY_PARTS: usize = 32;
+const TRANSIT_PARTS: usize = 9;
+
+/// What all requests together are held to.
+#[derive(Clone, Copy, Debug)]
+pub struct Capacity {
+    /// Small requests waiting or running. Larger ones get fewer places.
+    pub queue: usize,
+    /// Bytes of bodies, work and answers.
+    pub held_bytes: usize,
+}
+
+impl Capacity {
+    /// The bytes to hold when the operator does not say: room for two of the largest bodies.
+    pub fn default_held_bytes(limits: &Limits) -> usize {
+        limits.body_bytes.max(Limits::SERVER.body_bytes).saturating_mul(8)
+    }
+}
+
+/// What a handler wants done. It may be tried in several lanes.
+pub trait Work: Fn(&Service, &Payload, &Job) -> Result<Reply> + Send + Sync + 'static {}
+impl<F: Fn(&Service, &Payload, &Job) -> Result<Reply> + Send + Sync + 'static> Work for F {}
+
+pub struct Lanes {
+    lanes: [Lane; 3],
+    /// Bodies that wait for their work, and answers that wait for their client.
+    transit: Budget,
+    /// The part of that which large bodies and answers must leave.
+    spare_bytes: usize,
+}
+
+struct Lane {
+    name: &'static str,
+    service: Arc<Service>,
+    places: Semaphore,
+    place_count: usize,
+    memory: Budget,
+    workers: Workers,
+}
+
+fn tighter(a: Limits, b: Limits) -> Limits {
+    Limits {
+        body_bytes: a.body_bytes.min(b.body_bytes),
+        sequence_residues: a.sequence_residues.min(b.sequence_residues),
+        proteins: a.proteins.min(b.proteins),
+        pairs: a.pairs.min(b.pairs),
+        samples: a.samples.min(b.samples),
+        encoded_residues: a.encoded_residues.min(b.encoded_residues),
+    }
+}
+
+impl Lanes {
+    pub fn start(
+        encoders: &Arc<Encoders>,
+        limits: Limits,
+        Capacity { queue, held_bytes }: Capacity,
+        threads: usize,
+    ) -> Result<Self> {
+        if held_bytes / 4 < limits.body_bytes {
+            let detail = "--max-held-bytes must be at least four times --max-body-bytes";
+            return Err(Error::unusable("invalid_option", detail));
+        }
+        let part = held_bytes / MEMORY_PARTS;
+        let lane = |name, bounds, place_count, parts: usize, [count, threads]: [usize; 2]| {
+            let limits = tighter(bounds, limits);
+            Ok::<_, Error>(Lane {
+                name,
+                service: Arc::new(Service { encoders: Arc::clone(encoders), limits }),
+                places: Semaphore::new(place_count),
+                place_count,
+                memory: Budget::new(parts * part),
+                workers: Workers::start(name, count, threads)?,
+            })
+        };
+        Ok(Self {
+            lanes: [
+                lane("small", SMALL, queue, 1, [threads, 1])?,
+                lane("medium", MEDIUM, queue.div_ceil(2), 5, [2, threads])?,
+                lane("large", limits, queue.div_ceil(16), 17, [2, threads])?,
+            ],
+            transit: Budget::new(TRANSIT_PARTS * part),
+            spare_bytes: part / 2,
+        })
+    }
+
+    /// Room for `bytes` more of a body or an answer that will then be `total` long.
+    pub fn hold(&self, bytes: usize, total: usize) -> Option<Lease> {
+        self.transit.try_lend(bytes, if total > SMALL.body_bytes { self.spare_bytes } else { 0 })
+    }
+
+    /// Runs `work` in the first lane that it fits, and gives its reply with the room for it.
+    pub async fn run(
+        &self,
+        cost: Cost,
+        payload: Payload,
+        work: impl Work,
+    ) -> Result<(Reply, Lease), Problem> {
+        let body_bytes = payload.len();
+        let request = Arc::new((payload, work));
+        let mut refusal = None;
+        for lane in self.lanes.iter().skip(cost.is_screen.into()) {
+            let limits = &lane.service.limits;
+            if body_bytes > limits.body_bytes {
+                continue;
+            }
+            let _place = (lane.places.try_acquire()).map_err(|_| {
+                Problem::busy(&format!("the queue of {} requests is full", lane.name))
+            })?;
+            let memory = lane.memory.lend(cost.bytes(request.0.most_text(limits), limits)).await;
+            let (service, request) = (Arc::clone(&lane.service), Arc::clone(&request));
+            // The lease goes with the task, since cancelled work holds memory until it stops.
+            let task = move |job: &Job| {
+                let (payload, work) = &*request;
+                Ok((work(&service, payload, job)?, memory))
+            };
+            match lane.workers.run(Job::default(), task).await {
+                Ok((reply, mut memory)) => {
+                    // A slow reader then holds up no work, unless there is no other room.
+                    memory.shrink_to(reply.len());
+                    let room = self.hold(reply.len(), reply.len()).unwrap_or(memory);
+                    return Ok((reply, room));
+                }
+                Err(error) if error.kind == ErrorKind::TooLarge => refusal = Some(error),
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Err(refusal.expect("the last lane takes any body that was read").into())
+    }
+
+    /// Each lane's name, and the requests that wait or run in it.
+    pub fn occupancy(&self) -> impl Iterator<Item = (&'static str, usize)> {
+        self.lanes
+            .iter()
+            .map(|lane| (lane.name, lane.place_count - lane.places.available_permits()))
+    }
+
+    pub fn held_bytes(&self) -> usize {
+        let work: usize = self.lanes.iter().map(|lane| lane.memory.lent_bytes()).sum();
+        work + self.transit.lent_bytes()
+    }
+}
