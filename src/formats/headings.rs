@@ -45,16 +45,17 @@ const VOCABULARY: [(Heading, &str); 8] = [
         "sample samples sampleid samplename sampleidentifier samplebarcode patient patientid \
          subject subjectid caseid barcode specimen cellline geoaccession run",
     ),
-    (Heading::Identifier, "id ids name names identifier uid"),
+    (Heading::Identifier, "id name names identifier uid"),
     (
         Heading::Annotation,
         "description genedescription desc genetitle title chr chrom chromosome seqnames start end \
-         stop strand length genelength width effectivelength efflength gc gccontent biotype \
+         stop strand length genelength width effectivelength efflength gccontent transcriptlength \
+         startposition endposition chromosomename biotype \
          genebiotype genetype transcriptids cytoband locus call abscall gweight eweight codeclass",
     ),
     (
         Heading::Summary,
-        "total totals grandtotal sum mean average avg median sd stdev variance basemean aveexpr \
+        "total totals grandtotal sum mean average avg median stdev variance basemean aveexpr \
          logfc log2fc log2foldchange foldchange lfcse logcpm pvalue pval padj adjpval fdr qvalue",
     ),
     (Heading::Label, "label labels class classes classlabel"),

@@ -1,6 +1,8 @@
 //! Sample labels, from a table, a CLS file or a matrix's own annotations.
 
 mod cls;
+mod header;
+mod samples;
 mod table;
 
 use foldhash::HashSet;

@@ -8,6 +8,7 @@
 mod body;
 mod columns;
 mod gene_index;
+mod guide;
 mod header;
 mod layout;
 mod numbers;
@@ -21,7 +22,7 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 pub(super) use gene_index::GeneIndex;
-pub(super) use layout::Guide;
+pub(super) use guide::Guide;
 pub use numbers::Decimal;
 
 use super::input::Input;
@@ -80,6 +81,14 @@ pub(super) struct Matrix {
 pub(super) struct Annotation {
     pub name: String,
     pub values: Vec<String>,
+}
+
+impl Annotation {
+    /// Keeps the cells of these columns.
+    fn select(self, columns: &[usize]) -> Self {
+        let cell = |&at: &usize| self.values.get(at).cloned().unwrap_or_default();
+        Self { values: columns.iter().map(cell).collect(), name: self.name }
+    }
 }
 
 pub(super) fn read(

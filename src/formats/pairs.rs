@@ -1,6 +1,8 @@
 //! Tables of protein pairs, from two typed columns to a BioGRID or IntAct export.
 
 mod cells;
+mod columns;
+mod labels;
 mod layout;
 
 pub(super) use cells::{IsProtein, identifier, is_protein_heading};

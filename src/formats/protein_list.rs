@@ -64,10 +64,13 @@ fn read_identifiers(
     let best = (0..hits.len()).min_by_key(|&column| Reverse(hits[column])).unwrap_or(0);
     // With no header, and proteins in most cells, it is a list written across the page.
     let cells: usize = data.clone().map(|row| row.filled().count()).sum();
-    let across = header.is_none()
-        && hits.iter().filter(|&&hits| hits > 0).count() > 1
-        && 2 * hits.iter().sum::<usize>() > cells
-        || header.is_none() && data.count() == 1;
+    let is_dense =
+        hits.iter().filter(|&&hits| hits > 0).count() > 1 && 2 * hits.iter().sum::<usize>() > cells;
+    let lines = data.count();
+    let across = header.is_none() && (is_dense || lines == 1);
+    if header.is_none() && !across && cells > lines {
+        table.warnings.push(format!("took the identifiers from column {} alone", best + 1));
+    }
 
     let mut row = Row::default();
     if let Some(header) = header {

@@ -10,7 +10,7 @@ mod workbook;
 use std::collections::VecDeque;
 use std::io::Cursor;
 
-pub(super) use row::Row;
+pub(super) use row::{Row, WINDOW};
 
 use super::input::Content;
 use super::lines::Lines;
@@ -19,7 +19,10 @@ use crate::error::{Error, Result};
 
 /// Reading ahead stops at this many rows, or at this many bytes.
 const PREVIEW_ROWS: usize = 400;
-const PREVIEW_BYTES: usize = 4 << 20;
+const PREVIEW_BYTES: usize = 2 << 20;
+
+/// Long rows may take more bytes, to get this far past the header.
+const FEWEST_ROWS: usize = 24;
 
 /// The rows of a table that are not blank.
 pub(super) struct Table<'a> {
@@ -65,7 +68,12 @@ impl<'a> Table<'a> {
     /// The next rows, which [`Table::read`] will still give.
     pub fn preview(&mut self) -> Result<&[Row]> {
         let mut bytes: usize = self.preview.iter().map(Row::byte_count).sum();
-        while self.preview.len() < PREVIEW_ROWS && bytes < PREVIEW_BYTES {
+        let is_enough = |rows: usize, bytes: usize| {
+            rows >= PREVIEW_ROWS
+                || bytes >= PREVIEW_BYTES && rows >= FEWEST_ROWS
+                || bytes >= 16 * PREVIEW_BYTES
+        };
+        while !is_enough(self.preview.len(), bytes) {
             let mut row = Row::default();
             if !self.read_from_text(&mut row)? {
                 break;
@@ -101,13 +109,10 @@ impl<'a> Table<'a> {
         Ok(self.lines.current()?.is_none())
     }
 
-    /// Drops the rows above the table proper, with a warning for those that are no comments.
+    /// Drops the rows above the table proper, with a warning.
     pub fn skip_titles(&mut self, count: usize) {
-        let titles = self.preview.drain(..count).filter(|row| !row.is_comment());
-        let titles: Vec<_> = titles.map(|row| row.summary()).collect();
-        if !titles.is_empty() {
-            self.warnings.push(format!("left out the lines above the table: {}", listed(titles)));
-        }
+        note_titles(&self.preview.make_contiguous()[..count], &mut self.warnings);
+        self.preview.drain(..count);
     }
 
     /// The warnings, each under the file's name.
@@ -129,6 +134,14 @@ impl<'a> Table<'a> {
                 return Ok(true);
             }
         }
+    }
+}
+
+/// Warns that rows above the table were left out, unless they are comments.
+pub(super) fn note_titles(rows: &[Row], warnings: &mut Vec<String>) {
+    let titles: Vec<_> = rows.iter().filter(|row| !row.is_comment()).map(Row::summary).collect();
+    if !titles.is_empty() {
+        warnings.push(format!("left out the lines above the table: {}", listed(titles)));
     }
 }
 

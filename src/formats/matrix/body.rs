@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use foldhash::HashSet;
-use ndarray::Array2;
+use ndarray::{Array2, ArrayViewMut1};
 
 use super::layout::Layout;
 use super::numbers::Kind;
@@ -28,10 +28,18 @@ pub fn read(
     genes: &mut GeneIndex<'_>,
     limits: &Limits,
 ) -> Result<Matrix> {
-    let mut body = Body { table, layout, rows: 0, has_ended: false, left_out: Tally::default() };
+    let mut body = Body {
+        table,
+        layout,
+        limits,
+        rows: 0,
+        cells: 0,
+        has_ended: false,
+        left_out: Tally::default(),
+    };
     let values = match body.layout.genes_in {
         GenesIn::Rows => body.read_genes(guide, genes)?,
-        GenesIn::Columns => body.read_samples(genes, limits)?,
+        GenesIn::Columns => body.read_samples(genes)?,
     };
     body.check_complete()?;
     body.left_out
@@ -44,7 +52,9 @@ pub fn read(
 struct Body<'a, 'b> {
     table: &'a mut Table<'b>,
     layout: Layout,
+    limits: &'a Limits,
     rows: usize,
+    cells: usize,
     has_ended: bool,
     left_out: Tally,
 }
@@ -52,50 +62,50 @@ struct Body<'a, 'b> {
 impl Body<'_, '_> {
     /// Puts the next row of values in `row`, once its length is checked. False at the end.
     fn next(&mut self, row: &mut Row) -> Result<bool> {
-        let columns = &self.layout.columns;
         let needed = self.layout.values.last().map_or(0, |last| last + 1);
+        let are_rows_counted = self.layout.format.is_some_and(|format| format.genes.is_some());
         while self.table.read(row)? {
+            let (width, is_short) = (row.width(), row.len() < needed);
+            let is_note = width == 1 && (is_short || row.text(0).contains(' '));
             if is_end_mark(row) {
                 self.has_ended = true;
+            } else if row.is_comment() && Kind::of(row.bytes(needed - 1)) != Kind::Number {
                 continue;
-            }
-            let last_value = row.bytes(needed - 1);
-            if row.is_comment() && (row.len() < needed || Kind::of(last_value) != Kind::Number) {
-                continue;
-            }
-            let width = row.width();
-            if width == 1 && (row.len() < needed || row.text(0).contains(' ')) && !self.is_gct() {
+            } else if is_note && !are_rows_counted {
                 self.left_out.add(&row.summary());
-                continue;
+            } else if is_short && !self.table.is_workbook {
+                return Err(self.ragged(row, row.len()));
+            } else if width > self.layout.columns.len() && !self.has_remark(row) {
+                return Err(self.ragged(row, width));
+            } else {
+                self.rows += 1;
+                return Ok(true);
             }
-            if row.len() < needed && !self.table.is_workbook
-                || width > columns.len() && !self.is_remark(row)
-            {
-                return Err(invalid(format!(
-                    "line {} has {} cells where the table has {}: it is cut short, or has a \
-                     separator too many or too few",
-                    row.line,
-                    if width > columns.len() { width } else { row.len() },
-                    columns.len()
-                )));
-            }
-            self.rows += 1;
-            return Ok(true);
         }
         Ok(false)
     }
 
-    fn is_gct(&self) -> bool {
-        self.layout.format.is_some_and(|format| format.genes.is_some())
+    fn ragged(&self, row: &Row, cells: usize) -> Error {
+        invalid(format!(
+            "line {} has {cells} cells where the table has {}: it is cut short, or has a \
+             separator too many or too few",
+            row.line,
+            self.layout.columns.len()
+        ))
     }
 
     /// Whether the cells past the last column are a remark typed beside the table.
-    fn is_remark(&self, row: &Row) -> bool {
-        let mut beyond = self.layout.columns.len()..row.len();
-        self.layout.columns.last().is_some_and(|last| last.kind != Kind::Text)
-            && beyond.all(|column| {
-                row.text(column).is_empty() || Kind::of(row.bytes(column)) == Kind::Text
-            })
+    fn has_remark(&self, row: &Row) -> bool {
+        let columns = &self.layout.columns;
+        let is_words = |at| row.text(at).is_empty() || Kind::of(row.bytes(at)) == Kind::Text;
+        columns.last().is_some_and(|last| last.kind != Kind::Text)
+            && (columns.len()..row.len()).all(is_words)
+    }
+
+    /// Aliases, and a workbook's empty cells, make values that took no bytes in the file.
+    fn charge(&mut self, cells: usize) -> Result<()> {
+        self.cells = self.cells.saturating_add(cells);
+        self.limits.check_body_bytes(self.cells)
     }
 
     fn check_complete(&self) -> Result<()> {
@@ -115,7 +125,7 @@ impl Body<'_, '_> {
 
     #[inline]
     fn number(&self, row: &Row, column: usize) -> Result<f64> {
-        let value = self.layout.numbers.read(row.bytes(column));
+        let value = self.layout.numbers.read_in(row, column);
         value.map_err(|error| self.place(error, row, column))
     }
 
@@ -136,7 +146,7 @@ impl Body<'_, '_> {
         }
         let units = self.layout.units.as_ref();
         let lengths = units.and_then(|units| units.lengths);
-        let is_transcripts = units.is_some_and(|units| units.only_column.is_some());
+        let is_transcripts = units.is_some_and(|units| units.is_summed);
         let repeats = if is_transcripts { Merge::Sum } else { Merge::Highest };
         let samples = self.layout.values.len();
         let (mut row, mut slots) = (Row::default(), Vec::new());
@@ -158,6 +168,7 @@ impl Body<'_, '_> {
             if slots.is_empty() {
                 continue;
             }
+            self.charge(slots.len() * samples)?;
             for (number, &column) in numbers.iter_mut().zip(&self.layout.values) {
                 *number = self.number(&row, column)?;
             }
@@ -175,11 +186,7 @@ impl Body<'_, '_> {
         }
         let mut values = transpose(&by_gene, samples);
         if lengths.is_some() {
-            values.rows_mut().into_iter().for_each(|mut sample| {
-                let total: f64 =
-                    sample.iter().filter(|rate| !rate.is_nan()).map(|rate| rate.abs()).sum();
-                sample.mapv_inplace(|rate| if total > 0.0 { rate / total * 1e6 } else { rate });
-            });
+            values.rows_mut().into_iter().for_each(scale_to_a_million);
         }
         Ok(values)
     }
@@ -208,11 +215,12 @@ impl Body<'_, '_> {
     }
 
     /// Reads a matrix with a row for each sample.
-    fn read_samples(&mut self, genes: &mut GeneIndex<'_>, limits: &Limits) -> Result<Array2<f64>> {
+    fn read_samples(&mut self, genes: &mut GeneIndex<'_>) -> Result<Array2<f64>> {
         let (mut slots, mut steps) = (Vec::new(), Vec::new());
         for &column in &self.layout.values {
             genes.assign(&self.layout.columns[column].name, Merge::Highest, &mut slots)?;
             steps.extend(slots.iter().map(|&(slot, merge)| (column, slot, merge)));
+            self.limits.check_body_bytes(size_of_val(&steps[..]) / 8)?;
         }
         let fact =
             |&at: &usize| Annotation { name: self.layout.columns[at].title(), values: Vec::new() };
@@ -227,7 +235,8 @@ impl Body<'_, '_> {
                 self.left_out.add(&format!("line {}: {}", row.line, row.summary()));
                 continue;
             }
-            limits.check_samples(self.layout.samples.len() + 1)?;
+            self.charge(steps.len())?;
+            self.limits.check_samples(self.layout.samples.len() + 1)?;
             check_sample(&name, &mut seen).map_err(|error| on_line(error, &row))?;
             self.layout.samples.push(name);
             for (fact, &column) in self.layout.annotations.iter_mut().zip(&self.layout.facts) {
@@ -266,6 +275,14 @@ fn check_sample(name: &str, seen: &mut HashSet<String>) -> Result<()> {
     }
     let detail = format!("sample {} is there twice: rename one, or remove it", quoted(name));
     Err(Error::unusable("repeated_sample", detail))
+}
+
+/// Reads per base into TPM, over the genes that are kept.
+fn scale_to_a_million(mut rates: ArrayViewMut1<'_, f64>) {
+    let total: f64 = rates.iter().filter(|rate| !rate.is_nan()).map(|rate| rate.abs()).sum();
+    if total > 0.0 {
+        rates.mapv_inplace(|rate| rate / total * 1e6);
+    }
 }
 
 fn merge_all(merge: Merge, kept: &mut [f64], new: &[f64]) {

@@ -1,7 +1,11 @@
 //! What each column of a matrix holds, judged from its heading and a few of its cells.
 
+use std::borrow::Cow;
+use std::cmp::Reverse;
+
 use foldhash::HashSet;
 
+use super::header::Format;
 use super::numbers::Kind;
 use crate::error::{Error, Result, quoted};
 use crate::formats::headings::Heading;
@@ -13,6 +17,34 @@ pub struct Column {
     pub name: String,
     pub heading: Heading,
     pub kind: Kind,
+}
+
+/// The first rows of a matrix.
+pub struct Preview<'a> {
+    pub columns: &'a [Column],
+    pub rows: &'a [&'a Row],
+    /// Whether there are no more rows.
+    pub is_whole: bool,
+    pub has_header: bool,
+    pub format: Option<Format>,
+}
+
+impl<'a> Preview<'a> {
+    /// The columns that could name the rows.
+    pub fn id_candidates(&self) -> impl Iterator<Item = &'a Column> {
+        const MOST: usize = 32;
+        let rows = self.rows;
+        let is_candidate = move |column: &&Column| match column.kind {
+            Kind::Text => column.index == 0 || !column.is_calls(rows),
+            Kind::Number if column.heading.is_identifier() => true,
+            Kind::Number if column.index == 0 => {
+                column.heading == Heading::Blank && self.has_header
+                    || column.cells(rows).all(|cell| !cell.contains(['.', ',']))
+            }
+            _ => false,
+        };
+        self.columns.iter().filter(is_candidate).take(MOST)
+    }
 }
 
 /// A few rows from all over `rows`: enough to type a column, and cheap when rows are long.
@@ -53,11 +85,14 @@ pub fn describe(names: Vec<String>, rows: &[&Row]) -> Vec<Column> {
     let kinds = kinds(&spread(rows));
     let named = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
     let names = names.into_iter().chain(std::iter::repeat(String::new()));
+    let mut longest_first = rows.to_vec();
+    longest_first.sort_by_key(|row| Reverse(row.len()));
     let describe = |(index, name): (usize, String)| {
         let kind = kinds.get(index).copied().filter(|&kind| kind != Kind::Missing);
         // A column of occasional notes is empty in the few rows that typed the others.
         let first_filled = || {
-            let mut kinds = rows.iter().map(|row| Kind::of(row.bytes(index)));
+            let reaching = longest_first.iter().take_while(|row| index < row.len());
+            let mut kinds = reaching.map(|row| Kind::of(row.bytes(index)));
             kinds.find(|&kind| kind != Kind::Missing).unwrap_or(Kind::Missing)
         };
         Column { index, heading: Heading::of(&name), name, kind: kind.unwrap_or_else(first_filled) }
@@ -79,6 +114,15 @@ impl Column {
         self.kind == Kind::Text && spread(rows).iter().all(is_call)
     }
 
+    pub fn cells<'a>(&self, rows: &[&'a Row]) -> impl Iterator<Item = Cow<'a, str>> {
+        rows.iter().map(|row| row.text(self.index))
+    }
+
+    /// Whether most cells differ, as identifiers do.
+    pub fn is_varied(&self, rows: &[&Row]) -> bool {
+        2 * self.distinct(rows) > rows.len()
+    }
+
     pub fn distinct(&self, rows: &[&Row]) -> usize {
         let cells = rows.iter().map(|row| row.bytes(self.index));
         cells.filter(|cell| !cell.is_empty()).collect::<HashSet<_>>().len()
@@ -86,24 +130,18 @@ impl Column {
 
     /// Whether most cells are several words, as descriptions are.
     pub fn is_prose(&self, rows: &[&Row]) -> bool {
-        2 * rows.iter().filter(|row| row.text(self.index).contains(' ')).count() > rows.len()
+        2 * self.cells(rows).filter(|cell| cell.contains(' ')).count() > rows.len()
     }
 }
 
 /// The column that `--id-column` names, by heading or by number.
 pub fn named<'a>(columns: &'a [Column], wanted: &str) -> Result<&'a Column> {
-    let number = wanted.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
-    let is_id = |column: &&Column| column.kind != Kind::Number || number.is_none();
-    let exact = columns.iter().filter(is_id).find(|column| column.name == wanted);
-    let found = exact.or_else(|| columns.get(number?));
-    found.or_else(|| columns.iter().find(|column| plain(&column.name) == plain(wanted))).ok_or_else(
-        || {
-            let detail = format!(
-                "--id-column {} is none of its columns: {}",
-                quoted(wanted),
-                listed(columns.iter().map(Column::title))
-            );
-            Error::unusable("unknown_column", detail)
-        },
-    )
+    let by_name = columns.iter().find(|column| column.name == wanted && column.kind == Kind::Text);
+    let by_number = || columns.get(wanted.parse::<usize>().ok()?.checked_sub(1)?);
+    let by_plain_name = || columns.iter().find(|column| plain(&column.name) == plain(wanted));
+    by_name.or_else(by_number).or_else(by_plain_name).ok_or_else(|| {
+        let names = listed(columns.iter().map(Column::title));
+        let detail = format!("--id-column {} is none of its columns: {names}", quoted(wanted));
+        Error::unusable("unknown_column", detail)
+    })
 }

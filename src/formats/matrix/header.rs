@@ -1,5 +1,7 @@
 //! The header of a plain table, among titles, comments and rows of annotation.
 
+use std::borrow::Cow;
+
 use foldhash::HashSet;
 
 use super::columns::{kinds, spread};
@@ -60,10 +62,15 @@ pub fn find(table: &mut Table<'_>, guide: &Guide<'_>) -> Result<Header> {
         names.insert(0, String::new());
     }
 
+    let is_unsure = position == first_values && !shift && Heading::of(&names[0]) == Heading::Other;
+    let doubt = (is_unsure && !shape.has_id_heading(&rows[position]))
+        .then(|| format!("took the numbers on line {} as the header", rows[position].line));
+
     let mut text_rows = Vec::new();
     let is_full = |row: &Row| shape.is_covered_by(row) && !row.is_comment() && numeric.len() > 2;
     let titles = rows[..position].iter().rposition(|row| !is_full(row)).map_or(0, |last| last + 1);
     table.skip_titles(titles);
+    table.warnings.extend(doubt);
     for _ in titles..position {
         text_rows.extend(table.next_if(|_| true)?);
     }
@@ -96,17 +103,17 @@ impl Shape<'_> {
     }
 
     fn is_text(&self, row: &Row) -> bool {
-        self.count(row, Kind::Text) > self.count(row, Kind::Number)
+        self.count(row, Kind::Text) > 0 && self.count(row, Kind::Number) == 0
     }
 
     fn is_values(&self, row: &Row) -> bool {
         let numbers = self.count(row, Kind::Number);
-        let fills = 2 * row.len() > self.numeric.len() || numbers > 1;
-        !row.is_comment() && fills && numbers > self.count(row, Kind::Text)
+        let is_long = 2 * row.len() > self.numeric.len() || numbers > 1;
+        !row.is_comment() && is_long && numbers > self.count(row, Kind::Text)
     }
 
     /// The cells that could name a row.
-    fn identifiers<'a>(&self, row: &'a Row) -> impl Iterator<Item = std::borrow::Cow<'a, str>> {
+    fn identifiers<'a>(&self, row: &'a Row) -> impl Iterator<Item = Cow<'a, str>> {
         let is_text = |column: &usize| self.kinds[*column] == Kind::Text;
         let texts = (0..self.kinds.len()).filter(is_text).take(8);
         texts.chain((!self.kinds.contains(&Kind::Text)).then_some(0)).map(|at| row.text(at))
@@ -115,17 +122,21 @@ impl Shape<'_> {
     /// Whether a row is that of a model's gene, and not a header made of them.
     fn is_known(&self, row: &Row) -> bool {
         let is_gene = |id: &str| self.guide.is_gene(id) && Heading::of(id) == Heading::Other;
-        let last = row.filled().last().unwrap_or_default();
-        self.identifiers(row).any(|id| is_gene(&id))
-            && !(self.is_text(row) && (is_gene(&last) || self.numeric.len() > 2))
+        let is_gene_header = || {
+            self.is_text(row)
+                && (self.numeric.len() > 2 || row.filled().filter(|cell| is_gene(cell)).count() > 1)
+        };
+        self.identifiers(row).any(|id| is_gene(&id)) && !is_gene_header()
     }
 
     fn has_id_heading(&self, row: &Row) -> bool {
         self.identifiers(row).any(|cell| Heading::of(&cell).is_identifier())
     }
 
+    /// Whether a row has a cell for nearly every column of numbers. R leaves out the first.
     fn is_covered_by(&self, row: &Row) -> bool {
-        10 * row.filled().count() >= 9 * self.numeric.len().saturating_sub(1).max(1)
+        let needed = self.numeric.len() - usize::from(self.numeric[0] == 0);
+        10 * row.filled().count() >= 9 * needed
     }
 
     /// The header's position, if there is one, and that of the first row that looks like values.
@@ -149,7 +160,10 @@ impl Shape<'_> {
             let has_heading = self.has_id_heading(&rows[at]);
             (!rows[at].is_comment(), distinct.min(self.numeric.len()), has_heading)
         });
-        (best.or(self.is_numbered_header(&rows[first]).then_some(first)), first)
+        let nearest = (0..first).rfind(|&at| !rows[at].is_comment());
+        // A header with gaps is still the header: the columns that it misses are reported.
+        let gapped = nearest.filter(|&at| rows[at].width() == self.kinds.len());
+        (best.or(self.is_numbered_header(&rows[first]).then_some(first)).or(gapped), first)
     }
 
     /// Whether a row of numbers names its columns, as patient numbers and Entrez identifiers do.

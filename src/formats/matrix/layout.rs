@@ -1,21 +1,20 @@
 //! The part that each column of a matrix plays.
 
-mod guide;
+mod identifiers;
+mod orientation;
 
-use std::cmp::Reverse;
-
-pub use guide::Guide;
-use guide::Preview;
-
-use super::columns::{self, Column};
+use super::columns::{self, Column, Preview};
 use super::header::{Format, Header};
 use super::numbers::{Kind, Numbers};
 use super::units::{self, Units};
-use super::{Annotation, GenesIn, MatrixOptions, ambiguous, invalid};
-use crate::error::{Result, quoted};
+use super::{Annotation, GenesIn, Guide, MatrixOptions, invalid};
+use crate::error::{Error, Result};
 use crate::formats::headings::Heading;
 use crate::formats::table::{Row, Table, is_row_numbers};
-use crate::formats::words::{Tally, listed};
+use crate::formats::words::Tally;
+
+/// Bounds the search for a decimal mark in a table of whole numbers.
+const MOST_DECIMAL_CELLS: usize = 20_000;
 
 pub struct Layout {
     pub genes_in: GenesIn,
@@ -32,6 +31,19 @@ pub struct Layout {
     pub numbers: Numbers,
     pub units: Option<Units>,
     pub format: Option<Format>,
+}
+
+/// What becomes of a column that does not name the rows.
+enum Part {
+    Values,
+    /// The labels that were asked for.
+    Labels,
+    /// Left out with no warning, as a known annotation.
+    Annotation,
+    /// Left out with a warning.
+    Other,
+    /// Numbers with no heading, which cannot be placed.
+    Unnamed,
 }
 
 impl Layout {
@@ -51,7 +63,7 @@ impl Layout {
         let mut warnings = Vec::new();
         let (has_header, format) = (!header.names.is_empty(), header.format);
         let columns = columns::describe(header.names, &rows);
-        let preview = Preview { columns: &columns, rows: &rows, is_whole };
+        let preview = Preview { columns: &columns, rows: &rows, is_whole, has_header, format };
         let units = match options.genes_in {
             Some(GenesIn::Columns) => None,
             _ => units::declared(&columns, options.units.as_deref(), &mut warnings)?,
@@ -59,233 +71,138 @@ impl Layout {
         let genes_in = match options.genes_in {
             Some(genes_in) => genes_in,
             None if format.is_some() || units.is_some() || !has_header => GenesIn::Rows,
-            None => guide.orientation(&preview)?,
+            None => orientation::find(&preview, guide)?,
         };
         let ids = match (&options.id_column, genes_in) {
             (Some(wanted), _) => vec![columns::named(&columns, wanted)?.index],
-            (None, GenesIn::Rows) => gene_columns(&preview, guide, format, &mut warnings)?,
-            (None, GenesIn::Columns) => Vec::from_iter(sample_column(&preview, guide)),
+            (None, GenesIn::Rows) => identifiers::of_genes(&preview, guide, &mut warnings)?,
+            (None, GenesIn::Columns) => Vec::from_iter(identifiers::of_samples(&preview, guide)),
         };
-        let mut layout = Self {
+        let only_column = units.as_ref().and_then(|units| units.only_column);
+        let (values, facts) = match only_column {
+            Some(column) => (vec![column], Vec::new()),
+            None => share_out(&preview, guide, genes_in, &ids, &mut warnings)?,
+        };
+        let samples = match genes_in {
+            GenesIn::Columns => Vec::new(),
+            GenesIn::Rows if only_column.is_some() => vec![stem(file)],
+            GenesIn::Rows => name_samples(&preview, &values, file)?,
+        };
+        let cells = rows.iter().flat_map(|row| values.iter().map(|&at| row.bytes(at)));
+        let numbers = match options.decimal {
+            None => Numbers::detect(cells.take(MOST_DECIMAL_CELLS), is_workbook)?,
+            decimal => Numbers { decimal },
+        };
+
+        let mut text_rows = Tally::default();
+        let is_unasked = |row: &&Annotation| format.is_none() && !guide.is_label(&row.name);
+        header.annotations.iter().filter(is_unasked).for_each(|row| text_rows.add(&row.name));
+        text_rows.report("rows of text that are not taken as values", &mut warnings);
+        let is_wanted = genes_in == GenesIn::Rows && guide.wants_annotations();
+        let annotations = header.annotations.into_iter().filter(|_| is_wanted);
+        let annotations = annotations.map(|row| row.select(&values)).collect();
+        table.warnings.extend(warnings);
+        Ok(Self {
             genes_in,
-            columns: Vec::new(),
+            columns,
             ids,
-            values: Vec::new(),
-            samples: Vec::new(),
-            annotations: header.annotations,
-            facts: Vec::new(),
-            numbers: Numbers { decimal: options.decimal },
+            values,
+            samples,
+            annotations,
+            facts,
+            numbers,
             units,
             format,
-        };
-        match genes_in {
-            GenesIn::Rows => {
-                layout.find_samples(&preview, guide, has_header, file, &mut warnings)?
-            }
-            GenesIn::Columns => layout.find_genes(&preview, guide, &mut warnings)?,
-        }
-        if layout.values.is_empty() {
-            return Err(invalid("it has no column of values beside its identifiers"));
-        }
-        if options.decimal.is_none() {
-            let values = &layout.values;
-            let cells = rows.iter().flat_map(|row| values.iter().map(|&at| row.bytes(at)));
-            layout.numbers = Numbers::detect(cells.take(MOST_DECIMAL_CELLS), is_workbook)?;
-        }
-        layout.take_annotation_rows(guide, &mut warnings);
-        table.warnings.extend(warnings);
-        Ok(Self { columns, ..layout })
-    }
-
-    /// With genes in rows, picks out the columns that are samples.
-    fn find_samples(
-        &mut self,
-        preview: &Preview<'_>,
-        guide: &Guide<'_>,
-        has_header: bool,
-        file: &str,
-        warnings: &mut Vec<String>,
-    ) -> Result<()> {
-        if let Some(column) = self.units.as_ref().and_then(|units| units.only_column) {
-            (self.values, self.samples) = (vec![column], vec![stem(file)]);
-            return Ok(());
-        }
-        let leading = self.format.map_or(0, |format| format.leading_columns);
-        let is_counted = self.format.is_some_and(|format| format.samples.is_some());
-        let (mut texts, mut summaries) = (Tally::default(), Tally::default());
-        for column in preview.columns.iter().skip(leading) {
-            let is_promised = is_counted && column.heading != Heading::Blank;
-            match (column.heading, column.kind) {
-                _ if self.ids.contains(&column.index) => {}
-                _ if is_promised
-                    && (column.kind != Kind::Text || column.heading == Heading::Other) =>
-                {
-                    self.values.push(column.index)
-                }
-                (Heading::Gene | Heading::Identifier | Heading::Annotation, _) => {}
-                (Heading::Blank, Kind::Missing) => {}
-                (_, Kind::Text) if column.is_calls(preview.rows) => {}
-                (Heading::Other, Kind::Text) if guide.is_sample(&column.name) => {
-                    self.values.push(column.index);
-                }
-                (_, Kind::Text) => texts.add(&column.title()),
-                (Heading::Summary, _) if !guide.is_sample(&column.name) => {
-                    summaries.add(&column.name)
-                }
-                (Heading::Blank, _) if column.index == 0 && has_header => {}
-                _ if column.index == 0 && is_row_numbers(preview.rows.iter().copied(), 0) => {
-                    summaries.add(&column.title())
-                }
-                (Heading::Blank, _) if has_header => return Err(unnamed(column, "sample")),
-                _ => self.values.push(column.index),
-            }
-        }
-        texts.report("left out columns of text", warnings);
-        summaries.report("left out columns that are no samples", warnings);
-        let name = |&at: &usize| match (has_header, self.values.len()) {
-            (true, _) => preview.columns[at].name.clone(),
-            (false, 1) => stem(file),
-            (false, _) => format!("column_{}", at + 1),
-        };
-        self.samples = self.values.iter().map(name).collect();
-        match self.format.and_then(|format| format.samples) {
-            Some(stated) if stated != self.samples.len() => Err(invalid(format!(
-                "its second line promises {stated} samples, but its header names {}: correct \
-                 whichever is wrong",
-                self.samples.len()
-            ))),
-            _ => Ok(()),
-        }
-    }
-
-    /// With genes in columns, picks out the columns that are genes.
-    fn find_genes(
-        &mut self,
-        preview: &Preview<'_>,
-        guide: &Guide<'_>,
-        warnings: &mut Vec<String>,
-    ) -> Result<()> {
-        let mut left_out = Tally::default();
-        for column in preview.columns.iter().filter(|column| !self.ids.contains(&column.index)) {
-            match (column.heading, column.kind) {
-                _ if guide.is_label(&column.name) => self.facts.push(column.index),
-                _ if guide.is_gene(&column.name) => self.values.push(column.index),
-                (Heading::Blank, Kind::Number) if column.index > 0 => {
-                    return Err(unnamed(column, "gene"));
-                }
-                (Heading::Blank, Kind::Number | Kind::Missing) => {}
-                (Heading::Other, Kind::Number | Kind::Missing) => self.values.push(column.index),
-                // GC is a gene as well as a heading.
-                (Heading::Annotation, Kind::Number) if column.name.len() <= 2 => {
-                    self.values.push(column.index);
-                }
-                _ => {
-                    left_out.add(&column.title());
-                    self.facts.extend(guide.wants_annotations().then_some(column.index));
-                }
-            }
-        }
-        left_out.report("columns that are not taken as genes", warnings);
-        Ok(())
-    }
-
-    /// Lines up the rows of text near the header with the samples, or drops them.
-    fn take_annotation_rows(&mut self, guide: &Guide<'_>, warnings: &mut Vec<String>) {
-        let mut rows = Tally::default();
-        for row in self.annotations.iter().filter(|row| !guide.is_label(&row.name)) {
-            rows.add(&row.name);
-        }
-        if self.format.is_none() {
-            rows.report("rows of text that are not taken as values", warnings);
-        }
-        if self.genes_in == GenesIn::Columns || !guide.wants_annotations() {
-            self.annotations.clear();
-        }
-        for Annotation { values, .. } in &mut self.annotations {
-            let cell = |&at: &usize| values.get(at).cloned().unwrap_or_default();
-            *values = self.values.iter().map(cell).collect();
-        }
+        })
     }
 }
 
-/// Bounds the search for a decimal mark in a table of whole numbers.
-const MOST_DECIMAL_CELLS: usize = 20_000;
-
-/// The columns that could hold the genes' identifiers, best first.
-fn gene_columns(
+/// The columns of values, and those of facts about the samples.
+fn share_out(
     preview: &Preview<'_>,
     guide: &Guide<'_>,
-    format: Option<Format>,
+    genes_in: GenesIn,
+    ids: &[usize],
     warnings: &mut Vec<String>,
-) -> Result<Vec<usize>> {
-    let rows = preview.rows;
-    let is_unlikely = |column: &Column| {
-        let is_counter = column.kind == Kind::Number && !column.heading.is_identifier();
-        (is_counter, column.heading == Heading::Annotation || column.is_prose(rows))
-    };
-    let mut candidates: Vec<_> = preview.id_candidates().collect();
-    candidates.sort_by_cached_key(|column| {
-        let is_fixed = format.is_some_and(|format| format.id_column == column.index);
-        (!is_fixed, 2 * column.distinct(rows) <= rows.len(), is_unlikely(column))
-    });
-    let Some(best) = candidates.first() else {
-        return Err(ambiguous(
-            "no column holds gene identifiers: name it with --id-column, or pass --genes-in \
-             columns if the header names the genes",
-        ));
-    };
-    if let Guide::Genes(_) = guide {
-        let is_rival = |column: &&&Column| {
-            let is_varied = column.kind == Kind::Text && 2 * column.distinct(rows) > rows.len();
-            column.index == best.index || column.heading.is_identifier() || is_varied
+) -> Result<(Vec<usize>, Vec<usize>)> {
+    let (mut values, mut facts, mut others) = (Vec::new(), Vec::new(), Tally::default());
+    let what = if genes_in == GenesIn::Rows { "sample" } else { "gene" };
+    for column in preview.columns.iter().filter(|column| !ids.contains(&column.index)) {
+        let part = match genes_in {
+            GenesIn::Rows => part_among_samples(column, preview, guide),
+            GenesIn::Columns => part_among_genes(column, guide),
         };
-        return Ok(candidates.iter().filter(is_rival).map(|column| column.index).collect());
+        match part {
+            Part::Values => values.push(column.index),
+            Part::Labels => facts.push(column.index),
+            Part::Annotation => {}
+            Part::Other => {
+                others.add(&column.title());
+                facts.extend(guide.wants_annotations().then_some(column.index));
+            }
+            Part::Unnamed => return Err(unnamed(column, what)),
+        }
     }
-    let others = candidates[1..].iter().filter(|column| is_unlikely(column) == (false, false));
-    let others: Vec<_> = others.filter(|column| 2 * column.distinct(rows) > rows.len()).collect();
-    if format.is_none() && !others.is_empty() {
-        warnings.push(format!(
-            "named the genes by {}; --id-column can choose {}",
-            quoted(&best.title()),
-            listed(others.iter().map(|column| column.title()))
-        ));
+    if values.is_empty() {
+        return Err(invalid("it has no column of values beside its identifiers"));
     }
-    Ok(vec![best.index])
+    others.report(&format!("columns that are not taken as {what}s"), warnings);
+    Ok((values, facts))
 }
 
-/// The column that names the samples, if any does.
-fn sample_column(preview: &Preview<'_>, guide: &Guide<'_>) -> Option<usize> {
-    let rows = preview.rows;
-    let hits = |column: &Column| match guide {
-        Guide::Samples(_) => guide.hits(rows.iter().map(|row| row.text(column.index))),
-        _ => 0,
-    };
-    let could_name = |column: &&Column| match (column.heading, column.kind) {
-        _ if guide.is_label(&column.name) || guide.is_gene(&column.name) => false,
-        (Heading::Label | Heading::Clinical, _) => false,
-        (Heading::Other, Kind::Number) => 2 * hits(column) > rows.len(),
-        (Heading::Other, _) => 2 * column.distinct(rows) > rows.len(),
-        _ => true,
-    };
-    let best = preview.id_candidates().filter(could_name).min_by_key(|column| {
-        let is_counter = column.heading == Heading::Blank && column.kind == Kind::Number;
-        let hits = hits(column);
-        (
-            hits == 0,
-            is_counter,
-            Reverse(hits),
-            column.distinct(rows) < rows.len() && !column.name.to_lowercase().contains("sample"),
-        )
-    });
-    best.map(|column| column.index)
+fn part_among_samples(column: &Column, preview: &Preview<'_>, guide: &Guide<'_>) -> Part {
+    let leading = preview.format.map_or(0, |format| format.leading_columns);
+    let is_promised = preview.format.is_some_and(|format| format.samples.is_some());
+    let is_first = column.index == 0;
+    match (column.heading, column.kind) {
+        _ if column.index < leading => Part::Annotation,
+        (Heading::Blank, Kind::Missing) => Part::Annotation,
+        (Heading::Blank, Kind::Number) if preview.has_header && is_first => Part::Annotation,
+        (Heading::Blank, Kind::Number) if preview.has_header => Part::Unnamed,
+        (_, Kind::Number) if is_promised => Part::Values,
+        (Heading::Gene | Heading::Identifier | Heading::Annotation, _) => Part::Annotation,
+        (_, Kind::Text) if column.is_calls(preview.rows) => Part::Annotation,
+        // A sample's text is then reported cell by cell.
+        (Heading::Other | Heading::Summary, _) if guide.is_sample(&column.name) => Part::Values,
+        (_, Kind::Text) | (Heading::Summary, _) => Part::Other,
+        _ if is_first && is_row_numbers(preview.rows.iter().copied(), 0) => Part::Other,
+        _ => Part::Values,
+    }
 }
 
-fn unnamed(column: &Column, what: &str) -> crate::error::Error {
+fn part_among_genes(column: &Column, guide: &Guide<'_>) -> Part {
+    match (column.heading, column.kind) {
+        _ if guide.is_label(&column.name) => Part::Labels,
+        (Heading::Other, Kind::Number | Kind::Missing) => Part::Values,
+        _ if guide.is_gene(&column.name) => Part::Values,
+        (Heading::Blank, Kind::Number) if column.index > 0 => Part::Unnamed,
+        (Heading::Blank, Kind::Number | Kind::Missing) => Part::Annotation,
+        _ => Part::Other,
+    }
+}
+
+fn unnamed(column: &Column, what: &str) -> Error {
     invalid(format!(
         "column {} has values but no {what}'s name above them: name it, or remove it. If numbers \
          have decimal commas, separate the cells with tabs or semicolons",
         column.index + 1
     ))
+}
+
+fn name_samples(preview: &Preview<'_>, values: &[usize], file: &str) -> Result<Vec<String>> {
+    let promised = preview.format.and_then(|format| format.samples);
+    if let Some(promised) = promised.filter(|&promised| promised != values.len()) {
+        return Err(invalid(format!(
+            "its second line promises {promised} samples, but it has {}: correct whichever is wrong",
+            values.len()
+        )));
+    }
+    let name = |&at: &usize| match (preview.has_header, values.len()) {
+        (true, _) => preview.columns[at].name.clone(),
+        (false, 1) => stem(file),
+        (false, _) => format!("column_{}", at + 1),
+    };
+    Ok(values.iter().map(name).collect())
 }
 
 /// A file's name without its folder and extensions, which names a lone sample.

@@ -1,5 +1,7 @@
 //! Cells into numbers, with either decimal mark and with marks between thousands.
 
+mod short;
+
 use std::str::FromStr;
 
 use serde::Deserialize;
@@ -7,6 +9,7 @@ use utoipa::ToSchema;
 
 use crate::error::{Error, Result, quoted};
 use crate::formats::lines::trim;
+use crate::formats::table::Row;
 use crate::formats::words::is_missing;
 
 /// The mark between a number's whole part and its fraction.
@@ -127,9 +130,17 @@ impl Numbers {
         Ok(Self { decimal })
     }
 
-    /// A finite number, or NaN for a missing one.
+    /// The finite number in a cell of a row, or NaN for a missing one.
     #[inline]
-    pub fn read(self, cell: &[u8]) -> Result<f64> {
+    pub fn read_in(self, row: &Row, column: usize) -> Result<f64> {
+        let mark = if self.decimal == Some(Decimal::Comma) { b',' } else { b'.' };
+        match row.window(column).and_then(|(window, length)| short::parse(window, length, mark)) {
+            Some(value) => Ok(value),
+            None => self.read(row.bytes(column)),
+        }
+    }
+
+    fn read(self, cell: &[u8]) -> Result<f64> {
         let plain = match self.decimal {
             Some(Decimal::Comma) => parse_plain_comma(cell),
             _ => fast_float2::parse(cell).ok(),

@@ -19,7 +19,7 @@ pub fn read(table: &mut Table<'_>, wants_annotations: bool) -> Result<Option<Hea
     };
     if let Some(start) = find(&starts_gct) {
         table.skip_titles(start);
-        read_gct(table).map(Some)
+        read_gct(table, wants_annotations).map(Some)
     } else if let Some(start) = find(&|rows| res_count(rows).is_some()) {
         table.skip_titles(start);
         read_res(table).map(Some)
@@ -51,13 +51,17 @@ fn starts_gct(rows: &[Row]) -> bool {
         && rows.get(1).is_some_and(|sizes| matches!(counts(sizes).len(), 2 | 4))
 }
 
-fn read_gct(table: &mut Table<'_>) -> Result<Header> {
+fn read_gct(table: &mut Table<'_>, wants_annotations: bool) -> Result<Header> {
     next_row(table)?;
     let sizes = counts(&next_row(table)?);
     let (gene_facts, sample_facts) =
         if let [_, _, genes, samples] = sizes[..] { (genes, samples) } else { (1, 0) };
     let names = names(&next_row(table)?);
-    let facts = (0..sample_facts).map(|_| Ok(annotation(&next_row(table)?)));
+    let mut annotations = Vec::new();
+    for _ in 0..sample_facts {
+        let row = next_row(table)?;
+        annotations.extend(wants_annotations.then(|| annotation(&row)));
+    }
     let format = Format {
         id_column: 0,
         leading_columns: gene_facts.saturating_add(1),
@@ -65,7 +69,7 @@ fn read_gct(table: &mut Table<'_>) -> Result<Header> {
         samples: Some(sizes[1]),
         has_end_mark: false,
     };
-    Ok(Header { names, annotations: facts.collect::<Result<_>>()?, format: Some(format) })
+    Ok(Header { names, annotations, format: Some(format) })
 }
 
 /// Where a RES file's count of genes is, below its header and an optional line of descriptions.
@@ -93,7 +97,8 @@ fn is_geo_line(row: &Row) -> bool {
 
 /// Whether a row is the line that closes a GEO table.
 pub fn is_end_mark(row: &Row) -> bool {
-    row.bytes(0).starts_with(b"!") && row.text(0).to_ascii_lowercase().ends_with("_table_end")
+    row.bytes(0).trim_ascii_start().starts_with(b"!")
+        && row.text(0).to_ascii_lowercase().ends_with("_table_end")
 }
 
 fn read_geo(table: &mut Table<'_>, wants_annotations: bool) -> Result<Header> {

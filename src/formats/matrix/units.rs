@@ -4,12 +4,18 @@
 //! only by a factor for each sample, as TPM and FPKM do, serve alike.
 
 use super::columns::Column;
+use super::numbers::Kind;
 use crate::error::{Error, Result, quoted};
+use crate::formats::headings::Heading;
 use crate::formats::words::{is_among, plain};
 
-const COUNT_HEADINGS: &str = "numreads estcounts expectedcount unstranded";
+const COUNT_HEADINGS: &str = "numreads estcounts expectedcount unstranded count counts rawcount";
 const TPM_HEADINGS: &str = "tpm tpmunstranded";
 const FPKM_HEADINGS: &str = "fpkm rpkm";
+
+/// Headings that only the tools which quantify one sample write.
+const TRANSCRIPT_HEADINGS: &str = "effectivelength efflength";
+const TOOL_HEADINGS: &str = "effectivelength efflength tpmunstranded fpkmstatus coverage";
 
 /// How to get the wanted units from a file that declares its own.
 pub struct Units {
@@ -18,6 +24,8 @@ pub struct Units {
     pub only_column: Option<usize>,
     /// The column of gene lengths to divide by.
     pub lengths: Option<usize>,
+    /// Whether the rows are transcripts, which add up to genes.
+    pub is_summed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,43 +44,65 @@ fn family(units: &str) -> Option<Family> {
     }
 }
 
+/// The columns that say what a file's values are.
+struct Offer {
+    counts: Option<usize>,
+    per_length: Option<(usize, &'static str)>,
+    lengths: Option<usize>,
+    is_one_sample: bool,
+    is_transcripts: bool,
+}
+
+fn offer(columns: &[Column]) -> Option<Offer> {
+    const SEARCHED: usize = 24;
+    let names: Vec<_> = columns.iter().take(SEARCHED).map(|column| plain(&column.name)).collect();
+    let find = |headings: &str| names.iter().position(|name| is_among(name, headings));
+    let named = |headings, units| find(headings).map(|column| (column, units));
+    let (counts, tpm, fpkm) =
+        (find(COUNT_HEADINGS), named(TPM_HEADINGS, "tpm"), named(FPKM_HEADINGS, "fpkm"));
+    let lengths = find(TRANSCRIPT_HEADINGS).or(find("length"));
+    // In a matrix, a column named TPM or count is one sample among others.
+    let measures = usize::from(counts.is_some()) + tpm.iter().chain(&fpkm).count();
+    let is_values =
+        |column: &&Column| column.heading == Heading::Other && column.kind == Kind::Number;
+    let is_one_sample = measures > 0
+        && (find(TOOL_HEADINGS).is_some() && columns.len() <= SEARCHED
+            || columns.iter().filter(is_values).count() == measures);
+    let is_feature_counts =
+        ["geneid", "chr", "strand", "length"].iter().all(|name| find(name).is_some());
+    (is_one_sample || is_feature_counts).then(|| Offer {
+        counts: counts.filter(|_| is_one_sample),
+        per_length: tpm.or(fpkm).filter(|_| is_one_sample),
+        lengths,
+        is_one_sample,
+        is_transcripts: is_one_sample && find(TRANSCRIPT_HEADINGS).is_some(),
+    })
+}
+
 /// `None` for a file that does not declare its units.
 pub fn declared(
     columns: &[Column],
     wanted: Option<&str>,
     warnings: &mut Vec<String>,
 ) -> Result<Option<Units>> {
-    const WIDEST: usize = 10;
-    let names: Vec<_> = columns.iter().take(WIDEST).map(|column| plain(&column.name)).collect();
-    let find = |headings: &str| names.iter().position(|name| is_among(name, headings));
-    let counts = find(COUNT_HEADINGS).or(find("count counts"));
-    let per_length = find(TPM_HEADINGS).or(find(FPKM_HEADINGS));
-    let lengths = find("effectivelength efflength").or(find("length"));
-    let is_one_sample = columns.len() <= WIDEST && (counts.is_some() || per_length.is_some());
-    let is_feature_counts =
-        find("geneid").is_some() && lengths.is_some() && find("chr strand").is_some();
-    if !is_one_sample && !is_feature_counts {
-        return Ok(None);
-    }
+    let Some(offer) = offer(columns) else { return Ok(None) };
     let family = wanted.and_then(family);
-    let counted =
-        Units { name: "counts", only_column: counts.filter(|_| is_one_sample), lengths: None };
-    let has_counts = counts.is_some() || !is_one_sample;
-    let per_length = per_length.filter(|_| is_one_sample);
-    let units = match (family, per_length) {
-        (Some(Family::PerLength) | None, Some(column)) => {
-            let name = if find(TPM_HEADINGS).is_some() { "tpm" } else { "fpkm" };
-            Units { name, only_column: Some(column), lengths: None }
+    let has_counts = offer.counts.is_some() || !offer.is_one_sample;
+    let is_summed = offer.is_transcripts;
+    let counts = Units { name: "counts", only_column: offer.counts, lengths: None, is_summed };
+    let units = match (family, offer.per_length) {
+        (Some(Family::PerLength) | None, Some((column, name))) => {
+            Units { name, only_column: Some(column), ..counts }
         }
-        (Some(Family::Reads) | None, _) if has_counts => counted,
-        (Some(Family::PerLength), None) if lengths.is_some() => {
+        (Some(Family::Reads) | None, _) if has_counts => counts,
+        (Some(Family::PerLength), None) if offer.lengths.is_some() => {
             warnings.push("converted its counts to TPM with its gene lengths".into());
-            Units { name: "tpm", lengths, ..counted }
+            Units { name: "tpm", lengths: offer.lengths, ..counts }
         }
         _ => {
             let detail = format!(
-                "it holds {}, which cannot be turned into {}: the two rank genes differently, so \
-                 send a file in those units",
+                "it holds {}, so it cannot give {}: counts and TPM rank genes differently, so \
+                 send a file in the model's units",
                 if has_counts { "counts and no gene lengths" } else { "no counts" },
                 quoted(wanted.unwrap_or_default())
             );

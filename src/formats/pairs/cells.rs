@@ -45,7 +45,8 @@ pub fn is_protein_heading(cell: &str) -> bool {
         id ids identifier identifiers accession accessions acc ac uniprot uniprotkb uid entry name \
         symbol official node item source target query from to first second left right host virus \
         viral human pathogen ligand receptor orf locus seq sequence chain unique for of pid";
-    let name = plain(cell);
+    const LONGEST: usize = 80;
+    let name = if cell.len() <= LONGEST { plain(cell) } else { return false };
     let name = name.trim_end_matches(['1', '2']);
     let mut rest = name;
     while let Some(word) =

@@ -1,48 +1,20 @@
 //! Where a pair table's header, proteins and labels are, judged from its first rows.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use super::PairLabels;
-use super::cells::{self, IsProtein, are_twins, identifier, is_protein_heading, is_value};
+use super::cells::{IsProtein, are_twins, identifier, is_protein_heading, is_value};
+use super::columns::{self, Column, SEARCHED_COLUMNS};
+use super::labels::{self, LabelColumn, is_label_heading};
 use crate::error::{Error, Result, quoted};
 use crate::formats::table::{Row, Table, commonest};
-use crate::formats::words::{is_among, listed, plain};
-
-/// The widest export in use, MITAB 2.8, has 46 columns.
-const SEARCHED_COLUMNS: usize = 128;
-
-/// Headings that always mean labels, and those that do when their cells agree.
-const LABEL_HEADINGS: &str = "label labels truelabel";
-const LIKELY_LABEL_HEADINGS: &str = "class y target truth interaction interacts interact \
-    interacting isinteraction isinteracting positive ispositive";
-const SCORE_WORDS: [&str; 7] = ["score", "prob", "confidence", "weight", "count", "fold", "rank"];
-
-/// MITAB 2.6 and later mark pairs that were shown not to interact in this column.
-const MITAB_NEGATIVE: usize = 35;
+use crate::formats::words::listed;
 
 pub struct Layout {
     pub proteins: [usize; 2],
     pub label: Option<LabelColumn>,
     header: Option<Row>,
-}
-
-#[derive(Clone, Copy)]
-pub struct LabelColumn {
-    pub column: usize,
-    /// Whether `true` means that the proteins do not interact.
-    negated: bool,
-}
-
-/// What the first rows hold in one column.
-struct Column {
-    index: usize,
-    /// The heading, if the table has a header.
-    heading: Option<String>,
-    name: String,
-    filled: usize,
-    proteins: usize,
-    labels: usize,
-    values: usize,
 }
 
 impl Layout {
@@ -53,7 +25,7 @@ impl Layout {
         let header = has_header.then(|| rows[start].clone());
         let data = rows[start + usize::from(has_header)..].iter();
         let data: Vec<_> = data.filter(|row| !row.is_comment()).collect();
-        let columns = describe_columns(header.as_ref(), &data, is_protein);
+        let columns = columns::describe(header.as_ref(), &data, is_protein);
         let is_mitab = data.first().is_some_and(|row| {
             row.len() >= 15 && row.text(0).contains(':') && row.text(1).contains(':')
         });
@@ -65,9 +37,8 @@ impl Layout {
         }
         let label = match labels {
             PairLabels::Ignore => None,
-            PairLabels::Read if is_mitab => (columns.len() > MITAB_NEGATIVE)
-                .then_some(LabelColumn { column: MITAB_NEGATIVE, negated: true }),
-            PairLabels::Read => find_label(&columns, proteins, &mut table.warnings)?,
+            PairLabels::Read if is_mitab => labels::of_mitab(&columns),
+            PairLabels::Read => labels::find(&columns, proteins, &mut table.warnings)?,
         };
         Ok(Self { proteins, label, header })
     }
@@ -78,115 +49,53 @@ impl Layout {
     }
 }
 
-impl LabelColumn {
-    pub fn read(self, cell: &str) -> Result<bool> {
-        if self.negated && matches!(cell, "" | "-") {
-            return Ok(true);
-        }
-        cells::label(cell).map(|label| label != self.negated).ok_or_else(|| {
-            let detail = format!(
-                "{} in column {} is no label: write 1 or 0, true or false, yes or no, or \
-                 interacting or non_interacting",
-                quoted(cell),
-                self.column + 1
-            );
-            Error::unusable("invalid_label", detail)
-        })
-    }
-}
-
-fn searched(row: &Row) -> impl Iterator<Item = std::borrow::Cow<'_, str>> {
+fn searched(row: &Row) -> impl Iterator<Item = Cow<'_, str>> {
     row.texts().take(SEARCHED_COLUMNS)
 }
 
 fn is_named_header(row: &Row) -> bool {
     searched(row).filter(|cell| is_protein_heading(cell)).count() >= 2
-        || searched(row).any(|cell| is_among(&plain(&cell), LABEL_HEADINGS))
+        || searched(row).any(|cell| is_label_heading(&cell))
+}
+
+/// Whether a row is a pair, or a faulty one, rather than a title, header or comment.
+fn has_protein(row: &Row, is_protein: IsProtein<'_>) -> bool {
+    let first = row.text(0);
+    if row.is_comment() {
+        return is_protein(&first);
+    }
+    let is_typed = row.width() == 1 && first.split([' ', ',', ';']).next().is_some_and(is_protein);
+    (is_typed || searched(row).any(|cell| is_protein(identifier(&cell, is_protein))))
+        && !searched(row).any(|cell| is_label_heading(&cell))
 }
 
 /// The first row that is no title, and whether it is a header.
 ///
 /// A row is a header only on evidence, so that a first pair with misspelt proteins is reported.
 fn find_start(rows: &[Row], is_protein: IsProtein<'_>) -> (usize, bool) {
-    let has_protein = |row: &Row| {
-        searched(row).any(|cell| is_protein(identifier(&cell, is_protein)))
-            && (!row.is_comment() || is_protein(&row.text(0)))
-            && !searched(row).any(|cell| is_among(&plain(&cell), LABEL_HEADINGS))
-    };
-    let known = rows.iter().position(has_protein);
+    let known = rows.iter().position(|row| has_protein(row, is_protein));
     let above = &rows[..known.unwrap_or(rows.len())];
     let width = commonest(rows.iter().filter(|row| !row.is_comment()).map(Row::width)).0;
-    let fits = |row: &Row| {
-        row.filled().nth(1).is_some() && (!row.is_comment() || row.width() <= width + 1)
-    };
-    let lacks_values = |row: &Row| !searched(row).any(|cell| cell.parse::<f64>().is_ok());
-    if let Some(header) =
-        above.iter().rposition(|row| fits(row) && is_named_header(row) && lacks_values(row))
-    {
-        return (header, true);
-    }
-    // Words where the first known pair has a number or a label.
+    let is_tabular = |row: &Row| row.filled().nth(1).is_some();
+    let is_words =
+        |row: &Row| is_tabular(row) && !searched(row).any(|cell| cell.parse::<f64>().is_ok());
+    let is_prose = |row: &Row| row.is_comment() && row.width() > width + 1;
+    let named =
+        above.iter().rposition(|row| is_words(row) && is_named_header(row) && !is_prose(row));
+    // Failing that, it has a word where the pairs have a number or a label.
+    let pair = &rows[known.unwrap_or(rows.len() - 1)];
     let heads_values = |row: &Row| {
-        let below = &rows[known.unwrap_or(rows.len() - 1)];
-        let mut cells = searched(row).zip(below.texts());
-        cells.any(|(cell, below)| {
-            !cell.is_empty()
-                && is_value(&below)
-                && cells::label(&below) != cells::label(&cell)
-                && !is_value(&cell)
-        })
+        let heads = |(cell, below): (Cow<str>, Cow<str>)| {
+            !cell.is_empty() && !is_value(&cell) && is_value(&below)
+        };
+        !row.is_comment() && row.width() + 1 >= width && searched(row).zip(pair.texts()).any(heads)
     };
-    let is_full = |row: &Row| fits(row) && !row.is_comment() && row.width() + 1 >= width;
-    if let Some(header) =
-        above.iter().rposition(|row| is_full(row) && lacks_values(row) && heads_values(row))
-    {
-        return (header, true);
-    }
-    (above.iter().position(|row| fits(row) && !row.is_comment()).or(known).unwrap_or(0), false)
-}
-
-fn describe_columns(header: Option<&Row>, data: &[&Row], is_protein: IsProtein) -> Vec<Column> {
-    let width = data.iter().map(|row| row.width()).max().unwrap_or(0).clamp(2, SEARCHED_COLUMNS);
-    // R writes no heading above its row numbers.
-    let numbered = data.iter().all(|row| row.text(0).parse::<usize>().is_ok());
-    let shift = usize::from(numbered && header.is_some_and(|header| header.len() + 1 == width));
-    let describe = |index: usize| {
-        let cells: Vec<_> = data.iter().map(|row| row.text(index)).collect();
-        let count = |test: &dyn Fn(&str) -> bool| cells.iter().filter(|cell| test(cell)).count();
-        let heading = header.map(|header| {
-            index.checked_sub(shift).map(|at| header.text(at).into_owned()).unwrap_or_default()
-        });
-        Column {
-            index,
-            name: heading
-                .iter()
-                .flat_map(|heading| plain(heading).chars().take(80).collect::<Vec<_>>())
-                .collect(),
-            heading,
-            filled: count(&|cell| !cell.is_empty()),
-            proteins: count(&|cell| is_protein(identifier(cell, is_protein))),
-            labels: count(&|cell| cells::label(cell).is_some()),
-            values: count(&is_value),
+    match named.or_else(|| above.iter().rposition(|row| is_words(row) && heads_values(row))) {
+        Some(header) => (header, true),
+        None => {
+            let first = above.iter().position(|row| is_tabular(row) && !row.is_comment());
+            (first.or(known).unwrap_or(0), false)
         }
-    };
-    (0..width).map(describe).collect()
-}
-
-impl Column {
-    fn title(&self) -> String {
-        let heading = self.heading.clone().filter(|heading| !heading.is_empty());
-        heading.unwrap_or_else(|| format!("column {}", self.index + 1))
-    }
-
-    fn holds_labels(&self) -> bool {
-        self.labels > 0 && 3 * self.labels >= 2 * self.filled
-    }
-
-    /// The row numbers that pandas and R write.
-    fn is_index(&self) -> bool {
-        self.index == 0
-            && self.heading.is_some()
-            && is_among(&format!("_{}", self.name), "_ _index _unnamed0 _row _no")
     }
 }
 
@@ -204,7 +113,7 @@ fn find_proteins(columns: &[Column], is_mitab: bool) -> Result<[usize; 2]> {
         return Ok([a.index, b.index]);
     }
     let mut ranked: Vec<_> = columns.iter().collect();
-    let is_unlikely = |column: &Column| column.is_index() || column.holds_labels();
+    let is_unlikely = |column: &Column| column.is_index || column.holds_labels();
     ranked.sort_by_key(|column| {
         (is_unlikely(column), Reverse(column.proteins), column.values == column.filled)
     });
@@ -220,49 +129,4 @@ fn find_proteins(columns: &[Column], is_mitab: bool) -> Result<[usize; 2]> {
     }
     let (a, b) = (ranked[0].index, ranked[1].index);
     Ok([a.min(b), a.max(b)])
-}
-
-fn find_label(
-    columns: &[Column],
-    proteins: [usize; 2],
-    warnings: &mut Vec<String>,
-) -> Result<Option<LabelColumn>> {
-    let is_other = |column: &&Column| !proteins.contains(&column.index) && !column.is_index();
-    let others: Vec<_> = columns.iter().filter(is_other).collect();
-    let is_score = |column: &Column| SCORE_WORDS.iter().any(|word| column.name.contains(word));
-    let tests: [&dyn Fn(&Column) -> bool; 3] = [
-        &|column| is_among(&column.name, LABEL_HEADINGS),
-        &|column| {
-            is_among(&column.name, LIKELY_LABEL_HEADINGS) && column.labels + column.values > 0
-        },
-        &|column| column.holds_labels() && !is_score(column),
-    ];
-    for (rank, test) in tests.iter().enumerate() {
-        match others.iter().filter(|column| test(column)).collect::<Vec<_>>()[..] {
-            [] => {}
-            [column] => {
-                if rank == tests.len() - 1 && column.heading.is_some() {
-                    warnings.push(format!("took {} as the labels", quoted(&column.title())));
-                }
-                let negated = is_among(&column.name, "negative isnegative");
-                return Ok(Some(LabelColumn { column: column.index, negated }));
-            }
-            ref several => {
-                let detail = format!(
-                    "any of {} could hold the labels: head the right one, and only it, \"label\"",
-                    listed(several.iter().map(|column| column.title()))
-                );
-                return Err(Error::unusable("ambiguous_table", detail));
-            }
-        }
-    }
-    let unused: Vec<_> = others.iter().filter(|column| column.filled > 0).collect();
-    if !unused.is_empty() {
-        warnings.push(format!(
-            "found no labels in {}, so every pair counts as interacting; labels are 1 or 0, under \
-             the heading \"label\"",
-            listed(unused.iter().map(|column| column.title()))
-        ));
-    }
-    Ok(None)
 }

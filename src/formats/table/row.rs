@@ -4,6 +4,7 @@
 //! descriptions hold stray ones, and a strict parser would swallow the rows that follow.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::error::{Error, Result};
 use crate::formats::lines::{is_comment, line_length, trim};
@@ -11,6 +12,9 @@ use crate::formats::tsv::unguarded;
 
 /// More than any array or annotation has features. It bounds what a line of separators costs.
 const MAX_COLUMNS: usize = 1 << 20;
+
+/// Room for a sign and a machine word of digits.
+pub const WINDOW: usize = 9;
 
 /// The cells of a row. Those past its end read as empty.
 #[derive(Clone, Debug, Default)]
@@ -30,27 +34,43 @@ impl Row {
 
     /// The number of cells up to the last that holds something.
     pub fn width(&self) -> usize {
-        (0..self.len()).rfind(|&column| !self.text(column).is_empty()).map_or(0, |last| last + 1)
+        let is_filled = |&column: &usize| match self.bytes(column) {
+            [] => false,
+            [first, ..] => first.is_ascii_graphic() || !self.text(column).is_empty(),
+        };
+        (0..self.len()).rfind(is_filled).map_or(0, |last| last + 1)
     }
 
     /// The memory that it holds.
     pub fn byte_count(&self) -> usize {
-        self.bytes.len() + self.ends.len()
+        self.bytes.len() + size_of_val(&self.ends[..])
     }
 
     /// A cell as it was written.
     #[inline]
     pub fn bytes(&self, column: usize) -> &[u8] {
-        let Some(&end) = self.ends.get(column) else { return &[] };
-        let start = column.checked_sub(1).map_or(0, |before| self.ends[before] + 1);
-        &self.bytes[start..end]
+        self.span(column).map_or(&[], |span| &self.bytes[span])
+    }
+
+    /// A fixed number of bytes from the start of a cell, and the cell's length.
+    #[inline]
+    pub fn window(&self, column: usize) -> Option<(&[u8; WINDOW], usize)> {
+        let span = self.span(column)?;
+        Some((self.bytes.get(span.start..)?.first_chunk()?, span.len()))
+    }
+
+    #[inline]
+    fn span(&self, column: usize) -> Option<Range<usize>> {
+        let end = *self.ends.get(column)?;
+        Some(column.checked_sub(1).map_or(0, |before| self.ends[before] + 1)..end)
     }
 
     /// A cell without the space around it.
     pub fn text(&self, column: usize) -> Cow<'_, str> {
-        match String::from_utf8_lossy(self.bytes(column)) {
-            Cow::Borrowed(text) => unguarded(trim(text)).into(),
-            Cow::Owned(text) => trim(&text).to_owned().into(),
+        let bytes = self.bytes(column);
+        match str::from_utf8(bytes) {
+            Ok(text) => unguarded(trim(text)).into(),
+            Err(_) => trim(&String::from_utf8_lossy(bytes)).to_owned().into(),
         }
     }
 
@@ -71,7 +91,7 @@ impl Row {
 
     /// Whether it starts like a comment, as some headers and identifiers do too.
     pub fn is_comment(&self) -> bool {
-        is_comment(&self.text(0))
+        !self.bytes(0).first().is_some_and(u8::is_ascii_alphanumeric) && is_comment(&self.text(0))
     }
 
     /// Splits the row that starts `text`, whose first line is `line_end` bytes long.
@@ -86,10 +106,14 @@ impl Row {
         self.bytes.clear();
         self.ends.clear();
         let (mut start, mut line_breaks) = (0, 0);
+        let partner = partner(separator);
         let last_quote = |end: usize| memchr::memrchr(b'"', &text[..end]).map_or(0, |at| at + 1);
         let mut plain_from = if separator == b' ' { usize::MAX } else { last_quote(line_end) };
         while start < plain_from && start <= line_end && self.len() <= MAX_COLUMNS {
-            start += text[start..line_end].iter().take_while(|&&byte| byte == b' ').count();
+            start += text[start..line_end]
+                .iter()
+                .take_while(|&&byte| byte == b' ' || byte == partner && separator == b' ')
+                .count();
             if start == line_end && separator == b' ' {
                 return Ok((line_end, line_breaks));
             }
@@ -103,7 +127,7 @@ impl Row {
                 start + length
             } else {
                 let rest = &text[start..line_end];
-                let cell = &rest[..memchr::memchr(separator, rest).unwrap_or(rest.len())];
+                let cell = &rest[..memchr::memchr2(separator, partner, rest).unwrap_or(rest.len())];
                 self.bytes.extend_from_slice(cell);
                 start + cell.len()
             };
@@ -118,6 +142,7 @@ impl Row {
             let detail = format!("line {} has over {MAX_COLUMNS} columns", self.line);
             return Err(Error::malformed("invalid_table", detail));
         }
+        self.bytes.extend([0; WINDOW]);
         Ok((line_end, line_breaks))
     }
 
@@ -129,27 +154,42 @@ impl Row {
         self.bytes.extend_from_slice(inside);
     }
 
-    /// Appends cells that have no quotes. Cells are too short for `memchr` to pay, so separators
-    /// are found without a branch, a block at a time.
+    /// Appends cells that have no quotes. Cells are too short for a search for each to pay, so
+    /// separators are marked a block at a time.
     fn push_plain(&mut self, text: &[u8], separator: u8) {
-        const BLOCK: usize = 256;
-        let mut offset = self.bytes.len();
+        let offset = self.bytes.len();
+        self.bytes.reserve(text.len() + WINDOW);
         self.bytes.extend_from_slice(text);
-        let mut found = [0_u8; BLOCK];
-        for block in text.chunks(BLOCK) {
-            let mut count = 0;
-            for (at, &byte) in block.iter().enumerate() {
-                found[count % BLOCK] = at as u8;
-                count += usize::from(byte == separator);
-            }
-            self.ends.extend(found[..count].iter().map(|&at| offset + usize::from(at)));
-            offset += BLOCK;
+        let (blocks, rest) = text.as_chunks::<64>();
+        let mut last = [0; 64];
+        last[..rest.len()].copy_from_slice(rest);
+        for (index, block) in blocks.iter().chain([&last]).enumerate() {
+            let mut marks = positions_of(separator, block);
+            self.ends.extend((0..marks.count_ones()).map(|_| {
+                let at = marks.trailing_zeros() as usize;
+                marks &= marks - 1;
+                offset + 64 * index + at
+            }));
             if self.len() > MAX_COLUMNS {
                 break;
             }
         }
         self.ends.push(self.bytes.len());
     }
+}
+
+/// A bit for each byte of `block` that equals `wanted`.
+fn positions_of(wanted: u8, block: &[u8; 64]) -> u64 {
+    /// Moves the low bit of each byte of a word into the word's top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let equal = block.map(|byte| u8::from(byte == wanted));
+    let words = equal.as_chunks::<8>().0.iter().map(|&word| u64::from_le_bytes(word));
+    words.rev().fold(0, |marks, word| marks << 8 | word.wrapping_mul(GATHER) >> 56)
+}
+
+/// Text typed with spaces between its cells often has tabs there too.
+fn partner(separator: u8) -> u8 {
+    if separator == b' ' { b'\t' } else { separator }
 }
 
 /// If `text` starts with a well-formed quoted cell: what is inside, and the cell's whole length.
@@ -161,7 +201,9 @@ fn quoted_cell(text: &[u8], separator: u8) -> Option<(&[u8], usize)> {
     }
     let (inside, after) = (&rest[..close], &rest[close + 1..]);
     let padding = after.iter().take_while(|&&byte| byte == b' ' && separator != b' ').count();
-    let ends_cell = after.get(padding).is_none_or(|next| [separator, b'\n', b'\r'].contains(next));
+    let ends_cell = after
+        .get(padding)
+        .is_none_or(|next| [separator, partner(separator), b'\n', b'\r'].contains(next));
     // Two stray quotes on different rows enclose tabs on every line, which a note does not.
     let lines = || inside.split(|&byte| byte == b'\n' || byte == b'\r');
     let spans_rows = line_length(inside) < inside.len()

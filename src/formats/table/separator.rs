@@ -64,5 +64,7 @@ fn evenness(sample: &[&[u8]], separator: u8) -> Result<usize> {
 
 /// Whether a word has a comma that is no part of a number.
 fn has_separator(word: &str) -> bool {
-    word.contains(',') && !word.bytes().all(|byte| b"0123456789,.+-eE".contains(&byte))
+    word.contains(',')
+        && !word.contains(' ')
+        && !word.bytes().all(|byte| b"0123456789,.+-eE".contains(&byte))
 }

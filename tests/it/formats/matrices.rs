@@ -64,7 +64,8 @@ fn headers_are_found() {
         ("TP53,MYC,EGFR,class\n1,2,3,x\n4,5,6,x", "row_1=1,2,3 row_2=4,5,6"),
         ("TP53,MYC,EGFR\n1,2,3", "row_1=1,2,3"),
         ("patient,age,TP53,MYC\n7,61,1,2\n9,45,3,4", "7=1,2,NaN 9=3,4,NaN"),
-        ("x,TP53,MYC,EGFR\n7,1,2,3\n9,4,5,6", "7=1,2,3 9=4,5,6"),
+        ("x,note,a\n7,MYC,1.5\n9,TP53,2", "x=9,7,NaN a=2,1.5,NaN"),
+        ("gene,count,b\nTP53,1,2", "count=1,NaN,NaN b=2,NaN,NaN"),
         ("probe,symbol,a\n1_at,TP53,1\n2_at,MYC,2\n3_at,TP53,4\n4_at,,9", "a=4,2,NaN"),
         ("ID_REF,a,Detection Pval,b,Detection Pval\nTP53,1,0,2,0.5", "a=1,NaN,NaN b=2,NaN,NaN"),
         ("gene,a,b\nTP53,1,\nMYC,2,", "a=1,2,NaN b=NaN,NaN,NaN"),
@@ -88,8 +89,8 @@ fn what_is_left_out_is_reported() {
     let mut cases = Cases::default();
     for (text, expected) in [
         ("Table S1\ngene,a\nTP53,1", "above the table: \"Table S1\""),
-        ("gene,a,mean\nTP53,1,1", "no samples (1): \"mean\""),
-        ("gene,a,remark\nTP53,1,ok\nMYC,1,ok", "columns of text (1): \"remark\""),
+        ("gene,a,mean\nTP53,1,1", "not taken as samples (1): \"mean\""),
+        ("gene,a,remark\nTP53,1,ok\nMYC,1,ok", "not taken as samples (1): \"remark\""),
         (
             "gene,a\nTP53,1\nTotal,1\nSource: the lab",
             "(2): \"line 3: Total 1\", \"Source: the lab\"",

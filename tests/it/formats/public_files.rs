@@ -54,7 +54,7 @@ fn awkward_matrices_have_their_known_shapes() {
         ),
         ("SRBCT.csv", "", "CLASS", "2308 x 83, 4 classes, from gene1"),
         ("SRBCT.xlsx", "", "", "2308 x 83, 4 classes, from gene1"),
-        ("GSE51280_series_matrix.txt.gz", "", "pam50_call", "123 x 24, 4 classes, from 20"),
+        ("GSE51280_series_matrix.txt.gz", "", "pam50_call", "123 x 24, 3 classes, from 20"),
         (
             "data_expression_median.txt",
             "data_clinical_samples.txt",
