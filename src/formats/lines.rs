@@ -88,6 +88,12 @@ pub(super) fn line_length(text: &[u8]) -> usize {
 
 /// Text without the white space and invisible marks that editors and web pages leave around it.
 pub(super) fn trim(text: &str) -> &str {
+    if let [first, .., last] = text.as_bytes()
+        && first.is_ascii_graphic()
+        && last.is_ascii_graphic()
+    {
+        return text;
+    }
     text.trim_matches(|edge: char| edge.is_whitespace() || matches!(edge, '\u{feff}' | '\u{200b}'))
 }
 

@@ -3,8 +3,9 @@
 //! Reading has three steps. The format's own preamble, or else the first rows, give the header.
 //! What the caller knows (a model's genes, a label file's samples) settles which way round the
 //! matrix is and which column names its rows. Then the rows stream into numbers. Time is linear
-//! in the file, and memory is twice the values that are kept.
+//! in the file, and memory is that of the values that are kept.
 
+mod bands;
 mod body;
 mod columns;
 mod gene_index;

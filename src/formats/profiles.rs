@@ -48,7 +48,7 @@ pub fn read_profiles(
         unmatched: genes.unmatched,
         warnings: matrix.warnings,
         found: matrix.values,
-        found_genes: genes.model_genes.into_iter().collect(),
+        found_genes: genes.model_genes,
         model_genes: lookup.gene_count(),
     })
 }

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use foldhash::HashSet;
 use ndarray::{Array2, ArrayViewMut1};
 
+use super::bands::Bands;
 use super::layout::Layout;
 use super::numbers::Kind;
 use super::preamble::is_end_mark;
@@ -123,10 +124,17 @@ impl Body<'_, '_> {
         }
     }
 
-    #[inline]
-    fn number(&self, row: &Row, column: usize) -> Result<f64> {
-        let value = self.layout.numbers.read_in(row, column);
-        value.map_err(|error| self.place(error, row, column))
+    fn read_numbers(&self, row: &Row, columns: &[usize], numbers: &mut [f64]) -> Result<()> {
+        let reader = self.layout.numbers;
+        for (number, &column) in numbers.iter_mut().zip(columns) {
+            *number = match reader.read_short(row, column) {
+                Some(value) => value,
+                None => reader
+                    .read(row.bytes(column))
+                    .map_err(|error| self.place(error, row, column))?,
+            };
+        }
+        Ok(())
     }
 
     #[cold]
@@ -150,7 +158,7 @@ impl Body<'_, '_> {
         let repeats = if is_transcripts { Merge::Sum } else { Merge::Highest };
         let samples = self.layout.values.len();
         let (mut row, mut slots) = (Row::default(), Vec::new());
-        let (mut by_gene, mut numbers) = (Vec::new(), vec![0.0; samples]);
+        let (mut by_gene, mut numbers) = (Bands::new(samples), vec![0.0; samples]);
         while self.next(&mut row)? {
             self.settle_id_column(&row, guide)?;
             let id = row.text(self.layout.ids[0]);
@@ -169,22 +177,18 @@ impl Body<'_, '_> {
                 continue;
             }
             self.charge(slots.len() * samples)?;
-            for (number, &column) in numbers.iter_mut().zip(&self.layout.values) {
-                *number = self.number(&row, column)?;
-            }
+            self.read_numbers(&row, &self.layout.values, &mut numbers)?;
             if let Some(column) = lengths {
-                let length = self.number(&row, column)?;
-                let rate = |count: f64| if length >= 1.0 { count / length } else { f64::NAN };
+                let mut length = [0.0];
+                self.read_numbers(&row, &[column], &mut length)?;
+                let rate = |count: f64| if length[0] >= 1.0 { count / length[0] } else { f64::NAN };
                 numbers.iter_mut().for_each(|number| *number = rate(*number));
             }
             for &(slot, merge) in &slots {
-                match by_gene.get_mut(slot * samples..(slot + 1) * samples) {
-                    Some(kept) => merge_all(merge, kept, &numbers),
-                    None => by_gene.extend_from_slice(&numbers),
-                }
+                by_gene.merge(slot, merge, &numbers);
             }
         }
-        let mut values = transpose(&by_gene, samples);
+        let mut values = by_gene.into_matrix();
         if lengths.is_some() {
             values.rows_mut().into_iter().for_each(scale_to_a_million);
         }
@@ -216,12 +220,14 @@ impl Body<'_, '_> {
 
     /// Reads a matrix with a row for each sample.
     fn read_samples(&mut self, genes: &mut GeneIndex<'_>) -> Result<Array2<f64>> {
-        let (mut slots, mut steps) = (Vec::new(), Vec::new());
+        let (mut slots, mut steps, mut columns) = (Vec::new(), Vec::new(), Vec::new());
         for &column in &self.layout.values {
             genes.assign(&self.layout.columns[column].name, Merge::Highest, &mut slots)?;
-            steps.extend(slots.iter().map(|&(slot, merge)| (column, slot, merge)));
-            self.limits.check_body_bytes(size_of_val(&steps[..]) / 8)?;
+            steps.extend_from_slice(&slots);
+            columns.resize(steps.len(), column);
+            self.limits.check_body_bytes(size_of_val(&columns[..]))?;
         }
+        let mut numbers = vec![0.0; columns.len()];
         let fact =
             |&at: &usize| Annotation { name: self.layout.columns[at].title(), values: Vec::new() };
         self.layout.annotations = self.layout.facts.iter().map(fact).collect();
@@ -244,8 +250,9 @@ impl Body<'_, '_> {
             }
             let start = values.len();
             values.resize(start + genes.len(), f64::NAN);
-            for &(column, slot, merge) in &steps {
-                merge.apply(&mut values[start + slot], self.number(&row, column)?);
+            self.read_numbers(&row, &columns, &mut numbers)?;
+            for (&(slot, merge), &number) in steps.iter().zip(&numbers) {
+                merge.apply(&mut values[start + slot], number);
             }
         }
         let shape = (self.layout.samples.len(), genes.len());
@@ -283,25 +290,4 @@ fn scale_to_a_million(mut rates: ArrayViewMut1<'_, f64>) {
     if total > 0.0 {
         rates.mapv_inplace(|rate| rate / total * 1e6);
     }
-}
-
-fn merge_all(merge: Merge, kept: &mut [f64], new: &[f64]) {
-    kept.iter_mut().zip(new).for_each(|(kept, &new)| merge.apply(kept, new));
-}
-
-/// Genes by samples into samples by genes, a band of genes at a time to stay in the cache.
-fn transpose(by_gene: &[f64], samples: usize) -> Array2<f64> {
-    const BAND: usize = 32;
-    let genes = by_gene.len() / samples;
-    let mut by_sample = vec![0.0; by_gene.len()];
-    for (band, values) in by_gene.chunks(BAND * samples).enumerate() {
-        for (sample, profile) in by_sample.chunks_exact_mut(genes).enumerate() {
-            for (value, gene) in profile[band * BAND..].iter_mut().zip(values.chunks_exact(samples))
-            {
-                *value = gene[sample];
-            }
-        }
-    }
-    Array2::from_shape_vec((samples, genes), by_sample)
-        .expect("each gene has a value for each sample")
 }

@@ -9,10 +9,11 @@ use crate::formats::words::{Tally, is_among};
 
 /// The genes of a matrix, in the order that they first appear. A gene's place is its *slot*.
 pub struct GeneIndex<'a> {
-    model: Option<(&'a GeneLookup<'a>, Precedence)>,
+    /// With the slot of each of the model's genes, once it has one.
+    model: Option<(&'a GeneLookup<'a>, Precedence, Vec<Option<u32>>)>,
     renames: Option<Renames>,
     /// When reading for a model: its gene in each slot.
-    pub model_genes: IndexSet<usize, foldhash::fast::RandomState>,
+    pub model_genes: Vec<usize>,
     /// When reading for training: the name in each slot.
     pub names: IndexSet<String, foldhash::fast::RandomState>,
     pub unmatched: Vec<String>,
@@ -29,7 +30,11 @@ pub struct GeneIndex<'a> {
 impl<'a> GeneIndex<'a> {
     /// Keeps only a model's genes.
     pub fn of_model(lookup: &'a GeneLookup<'a>) -> Self {
-        Self { model: Some((lookup, Precedence::new(lookup.gene_count()))), ..Self::of_file(None) }
+        let genes = lookup.gene_count();
+        Self {
+            model: Some((lookup, Precedence::new(genes), vec![None; genes])),
+            ..Self::of_file(None)
+        }
     }
 
     /// Keeps every gene, under its new name if it has one.
@@ -37,7 +42,7 @@ impl<'a> GeneIndex<'a> {
         Self {
             model: None,
             renames,
-            model_genes: IndexSet::default(),
+            model_genes: Vec::new(),
             names: IndexSet::default(),
             unmatched: Vec::new(),
             read: 0,
@@ -63,14 +68,18 @@ impl<'a> GeneIndex<'a> {
         slots.clear();
         self.read += 1;
         self.note_date(id);
-        if let Some((lookup, precedence)) = &mut self.model {
+        if let Some((lookup, precedence, slot_of)) = &mut self.model {
             let Some((genes, closeness)) = lookup.find(id) else {
                 note_unmatched(&mut self.unmatched, id);
                 return Ok(());
             };
             for &gene in genes {
+                let slot = *slot_of[gene].get_or_insert_with(|| {
+                    self.model_genes.push(gene);
+                    self.model_genes.len() as u32 - 1
+                });
                 let merge = precedence.admit(gene, closeness, repeats);
-                slots.extend(merge.map(|merge| (self.model_genes.insert_full(gene).0, merge)));
+                slots.extend(merge.map(|merge| (slot as usize, merge)));
             }
             return Ok(());
         }
@@ -120,7 +129,7 @@ fn is_date(id: &str) -> bool {
     const MONTHS: &str =
         "jan feb mar apr may jun jul aug sep sept oct nov dec mrz m\u{e4}r okt dez";
     let id = id.strip_suffix(" 00:00:00").unwrap_or(id);
-    if id.len() > "02-Sept-2024".len() {
+    if id.len() > "02-Sept-2024".len() || !id.bytes().any(|byte| b"-/. ".contains(&byte)) {
         return false;
     }
     let is_number = |part: &str| matches!(part.len(), 1 | 2 | 4) && part.parse::<u16>().is_ok();

@@ -14,7 +14,7 @@ use crate::formats::table::{Row, Table, is_row_numbers};
 use crate::formats::words::Tally;
 
 /// Bounds the search for a decimal mark in a table of whole numbers.
-const MOST_DECIMAL_CELLS: usize = 20_000;
+const MOST_DECIMAL_CELLS: usize = 10_000;
 
 pub struct Layout {
     pub genes_in: GenesIn,

@@ -130,17 +130,16 @@ impl Numbers {
         Ok(Self { decimal })
     }
 
-    /// The finite number in a cell of a row, or NaN for a missing one.
-    #[inline]
-    pub fn read_in(self, row: &Row, column: usize) -> Result<f64> {
+    /// The number in a cell, if it is as short and plain as most are.
+    #[inline(always)]
+    pub fn read_short(self, row: &Row, column: usize) -> Option<f64> {
         let mark = if self.decimal == Some(Decimal::Comma) { b',' } else { b'.' };
-        match row.window(column).and_then(|(window, length)| short::parse(window, length, mark)) {
-            Some(value) => Ok(value),
-            None => self.read(row.bytes(column)),
-        }
+        let (window, length) = row.window(column)?;
+        short::parse(window, length, mark)
     }
 
-    fn read(self, cell: &[u8]) -> Result<f64> {
+    /// A finite number in any form, or NaN for a missing one.
+    pub fn read(self, cell: &[u8]) -> Result<f64> {
         let plain = match self.decimal {
             Some(Decimal::Comma) => parse_plain_comma(cell),
             _ => fast_float2::parse(cell).ok(),

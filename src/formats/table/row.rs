@@ -13,8 +13,8 @@ use crate::formats::tsv::unguarded;
 /// More than any array or annotation has features. It bounds what a line of separators costs.
 const MAX_COLUMNS: usize = 1 << 20;
 
-/// Room for a sign and a machine word of digits.
-pub const WINDOW: usize = 9;
+/// Room for a sign and two machine words of digits.
+pub const WINDOW: usize = 17;
 
 /// The cells of a row. Those past its end read as empty.
 #[derive(Clone, Debug, Default)]
