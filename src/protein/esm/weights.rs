@@ -29,9 +29,8 @@ impl<'file> Weights<'file> {
 
     /// The values of a tensor, row by row.
     pub fn tensor(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>> {
-        // A model saved with its language-modelling head has a prefix that a bare one lacks.
-        let tensor = self.tensors.tensor(&format!("esm.{name}")).or(self.tensors.tensor(name));
-        let tensor = tensor.map_err(|_| invalid(format!("it has no tensor {name}")))?;
+        let tensor = spellings(name).iter().find_map(|name| self.tensors.tensor(name).ok());
+        let tensor = tensor.ok_or_else(|| invalid(format!("it has no tensor {name}")))?;
         if tensor.shape() != shape {
             return Err(invalid(format!(
                 "tensor {name} has shape {:?}, but {CONFIG_FILE} calls for {shape:?}",
@@ -51,6 +50,12 @@ impl<'file> Weights<'file> {
         }
         Ok(values)
     }
+}
+
+/// A model saved with a head has a prefix, and transformers 5 saves normalisations by older names.
+fn spellings(name: &str) -> [String; 4] {
+    let older = name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta");
+    [format!("esm.{name}"), format!("esm.{older}"), name.to_owned(), older]
 }
 
 fn widened<Half: bytemuck::Pod + Into<f32>>(bytes: &[u8]) -> Vec<f32> {
