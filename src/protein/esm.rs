@@ -57,12 +57,6 @@ impl Esm {
         Self::from_folder(&hub::Hub::from_environment()?.fetch(variant)?)
     }
 
-    /// Loads published weights if the Hugging Face cache has them. It never uses the network.
-    pub fn from_hub_cache(variant: EsmVariant) -> Result<Option<Self>> {
-        let folder = hub::Hub::from_environment().ok().and_then(|hub| hub.cached(variant));
-        folder.map(|folder| Self::from_folder(&folder)).transpose()
-    }
-
     /// Loads a folder with the `config.json` and `model.safetensors` of any size of ESM-2.
     pub fn from_folder(folder: &Path) -> Result<Self> {
         let config = parse_file(&folder.join(CONFIG_FILE), Config::parse)?;

@@ -43,7 +43,7 @@ impl Hub {
     }
 
     /// The folder in the cache that has both of the variant's files.
-    pub fn cached(&self, variant: EsmVariant) -> Option<PathBuf> {
+    fn cached(&self, variant: EsmVariant) -> Option<PathBuf> {
         let repository = self.cache.model(variant.repository().to_owned());
         repository.get(CONFIG_FILE)?;
         Some(repository.get(WEIGHTS_FILE)?.parent()?.to_owned())

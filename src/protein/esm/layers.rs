@@ -70,26 +70,28 @@ impl Norm {
     }
 
     pub fn apply(&self, input: &[Column], output: &mut [Column]) {
-        arch().dispatch(
-            #[inline(always)]
-            || {
-                let means = mean_over_features(input, |value, _| value);
-                let variances =
-                    mean_over_features(input, |value, lane| (value - means[lane]).powi(2));
-                let factors =
-                    variances.map(|variance| 1.0 / (variance + NORM_EPSILON as f32).sqrt());
-                let parameters = self.scales.iter().zip(&self.shifts);
-                for ((output, input), (scale, shift)) in
-                    output.iter_mut().zip(input).zip(parameters)
-                {
-                    let mut column = *input;
-                    for (lane, value) in column.iter_mut().enumerate() {
-                        *value = (*value - means[lane]) * factors[lane] * scale + shift;
-                    }
-                    *output = column;
-                }
-            },
-        );
+        normalise(self, input, output);
+    }
+}
+
+#[with_simd(normalise = arch())]
+#[inline(always)]
+fn normalise_with<'a, S: Simd>(
+    _simd: S,
+    norm: &'a Norm,
+    input: &'a [Column],
+    output: &'a mut [Column],
+) {
+    let means = mean_over_features(input, |value, _| value);
+    let mut factors = mean_over_features(input, |value, lane| (value - means[lane]).powi(2));
+    for factor in &mut factors {
+        *factor = 1.0 / (*factor + NORM_EPSILON as f32).sqrt();
+    }
+    let parameters = norm.scales.iter().zip(&norm.shifts);
+    for ((output, input), (&scale, &shift)) in output.iter_mut().zip(input).zip(parameters) {
+        for (lane, value) in output.iter_mut().enumerate() {
+            *value = (input[lane] - means[lane]) * factors[lane] * scale + shift;
+        }
     }
 }
 
@@ -101,7 +103,10 @@ fn mean_over_features(columns: &[Column], term: impl Fn(f32, usize) -> f32) -> C
             *sum += term(column[lane], lane);
         }
     }
-    sums.map(|sum| sum / columns.len() as f32)
+    for sum in &mut sums {
+        *sum /= columns.len() as f32;
+    }
+    sums
 }
 
 /// Replaces each `x` by `x * P(Z <= x)`, for a standard normal `Z`.
