@@ -3,12 +3,12 @@
 //! Nothing is imputed for a profile that lacks genes. Those genes' part is subtracted from the
 //! atoms' inner products, in `O(atoms^2 * missing)`, which profiles that lack the same genes share.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use ndarray::Array2;
 
 use super::coding::{View, Workspace};
-use super::scaling::Scaling;
+use super::scaling::{Scaling, count_measured};
 use super::{Explanation, Options, Rows};
 use crate::error::{Error, Result};
 use crate::job::Job;
@@ -25,6 +25,15 @@ pub struct Dictionary {
     /// These wait for the first profile, so that loading a model is cheap.
     complete_view: OnceLock<View>,
     complete_scaling: OnceLock<Scaling>,
+    /// The samples of one file or one laboratory mostly lack the same genes.
+    recent: Mutex<Option<Arc<Partial>>>,
+}
+
+/// What profiles that lack the same genes share.
+#[derive(Debug)]
+struct Partial {
+    view: View,
+    scaling: Scaling,
 }
 
 impl Dictionary {
@@ -61,7 +70,7 @@ impl Dictionary {
         let places = (atom_counts.iter().enumerate())
             .flat_map(|(class, &count)| (0..count).map(move |place| (class, place)))
             .collect();
-        let (complete_view, complete_scaling) = Default::default();
+        let (complete_view, complete_scaling, recent) = Default::default();
         Self {
             options,
             atoms,
@@ -70,6 +79,7 @@ impl Dictionary {
             places,
             complete_view,
             complete_scaling,
+            recent,
         }
     }
 
@@ -114,44 +124,52 @@ impl Dictionary {
 
     /// Explains profiles that each have a value, or NaN, for every gene.
     pub(super) fn explain(&self, profiles: &[&[f64]], job: &Job) -> Result<Vec<Explanation>> {
-        let complete_view = self.complete_view(job)?;
-        let (preset, width) = (self.options.preset, self.atoms.width());
-        let complete_scaling = self.complete_scaling.get_or_init(|| Scaling::new(preset, width));
-        let prepare = |missing: Vec<usize>| -> Result<Option<(View, Scaling)>> {
-            if missing.is_empty() {
-                return Ok(None);
-            }
-            let products = &complete_view.products - self.atoms.gram(&missing, job)?;
-            let scaling = Scaling::new(preset, width - missing.len());
-            Ok(Some((View::new(missing, products), scaling)))
+        let Some(first) = profiles.first() else { return Ok(Vec::new()) };
+        let new_scaling = || Scaling::new(self.options.preset, self.atoms.width());
+        let complete = (self.complete_view(job)?, self.complete_scaling.get_or_init(new_scaling));
+        let recent = self.recent.try_lock().ok().and_then(|recent| recent.clone());
+        let usual = self.partial(first, recent.as_ref(), job)?;
+        if let (Some(usual), Ok(mut recent)) = (&usual, self.recent.try_lock()) {
+            *recent = Some(Arc::clone(usual));
+        }
+        let explain_one = |workspace: &mut Workspace, values: &[f64]| {
+            let partial = self.partial(values, usual.as_ref(), job)?;
+            let prepared = partial.as_ref().map_or(complete, |own| (&own.view, &own.scaling));
+            Ok(workspace.explain_values(self, prepared, values))
         };
-        // The samples of one file mostly lack the same genes.
-        let usual = prepare(profiles.first().map_or(Vec::new(), |values| missing_genes(values)))?;
         let chunk_len = self.profiles_per_chunk();
         job.map_chunks(
             "classifying",
             profiles,
             chunk_len,
             Workspace::default,
-            |workspace, chunk| {
-                let explanations = chunk.iter().map(|values| {
-                    let (missing, own);
-                    missing = missing_genes(values);
-                    let prepared = match &usual {
-                        Some((view, _)) if view.missing == missing => &usual,
-                        _ => {
-                            own = prepare(missing)?;
-                            &own
-                        }
-                    };
-                    let complete = (complete_view, complete_scaling);
-                    let prepared =
-                        prepared.as_ref().map_or(complete, |(view, scaling)| (view, scaling));
-                    Ok(workspace.explain_values(self, prepared, values))
-                });
-                explanations.collect()
-            },
+            |workspace, chunk| chunk.iter().map(|values| explain_one(workspace, values)).collect(),
         )
+    }
+
+    /// Prepares for a profile if it lacks any gene, unless `known` is for the same genes.
+    fn partial(
+        &self,
+        values: &[f64],
+        known: Option<&Arc<Partial>>,
+        job: &Job,
+    ) -> Result<Option<Arc<Partial>>> {
+        let measured = count_measured(values);
+        if measured == values.len() {
+            return Ok(None);
+        }
+        let fits = |known: &&Arc<Partial>| {
+            let missing = &known.view.missing;
+            missing.len() == values.len() - measured
+                && missing.iter().all(|&gene| values[gene].is_nan())
+        };
+        if let Some(known) = known.filter(fits) {
+            return Ok(Some(Arc::clone(known)));
+        }
+        let missing: Vec<usize> = (0..values.len()).filter(|&gene| values[gene].is_nan()).collect();
+        let products = &self.complete_view(job)?.products - self.atoms.gram(&missing, job)?;
+        let scaling = Scaling::new(self.options.preset, measured);
+        Ok(Some(Arc::new(Partial { view: View::new(missing, products), scaling })))
     }
 
     /// As many profiles as take about a millisecond.
@@ -159,11 +177,4 @@ impl Dictionary {
         let atoms = self.atoms.count().max(1);
         (2_000_000 / atoms / (self.atoms.width() + atoms * atoms)).clamp(1, 16)
     }
-}
-
-fn missing_genes(values: &[f64]) -> Vec<usize> {
-    if super::scaling::count_measured(values) == values.len() {
-        return Vec::new();
-    }
-    (0..values.len()).filter(|&gene| values[gene].is_nan()).collect()
 }

@@ -60,7 +60,9 @@ pub fn parse_with<'a, S: de::DeserializeSeed<'a>>(body: &'a [u8], seed: S) -> Re
             "expected a JSON object; to send files, use curl -F name=@file",
         ));
     }
-    let mut parser = serde_json::Deserializer::from_slice(body);
+    // Checked once here, so that the parser need not check each string.
+    let text = str::from_utf8(body).map_err(|cause| malformed("the body", cause))?;
+    let mut parser = serde_json::Deserializer::from_str(text);
     let value = seed.deserialize(&mut parser).and_then(|value| parser.end().map(|()| value));
     value.map_err(|cause| malformed("the body", cause))
 }

@@ -33,7 +33,7 @@ struct File(#[expect(dead_code, reason = "it only describes the API")] Vec<u8>);
 #[expect(dead_code, reason = "it only describes the API")]
 pub enum PredictRequest<'a> {
     Pairs(PairRequest<'a>),
-    Profiles(ProfileRequest<'a>),
+    Profiles(ProfileRequest),
 }
 
 /// The answer of an interaction model, or of an expression model.

@@ -1,151 +1,212 @@
 //! Profiles as JSON.
 //!
-//! A first pass only finds where each sample's values are. They are then parsed in parallel,
-//! straight onto the model's genes, so that unknown genes cost no memory.
+//! Parsing costs more than classifying, so a body is read in one pass. Values go straight onto the
+//! model's genes, and unknown genes cost no memory.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::Deserialize;
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
-use super::{Sample, record};
-use crate::error::{Error, Result};
+use super::batch::{Batch, Sample, record};
+use crate::error::{Error, Result, quoted};
 use crate::formats::{GeneLookup, GeneValues};
-use crate::limits::Limits;
 use crate::model::expression::ExpressionModel;
 use crate::preset::Preset;
 use crate::service::json::{self, Text};
 
 /// Profiles to classify, as JSON.
-#[derive(Default, ToSchema)]
+#[derive(Debug, Default, Serialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct ProfileRequest<'a> {
+pub struct ProfileRequest {
     /// The samples.
-    pub(super) samples: Vec<SampleQuery<'a>>,
+    pub samples: Vec<SampleQuery>,
     /// The model's identifier for each of yours.
-    #[schema(value_type = Option<BTreeMap<String, String>>)]
-    aliases: Option<&'a RawValue>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub aliases: Option<BTreeMap<String, String>>,
     /// Answer for the usable samples, and list the others in `skipped`.
-    pub(super) skip_invalid: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skip_invalid: Option<bool>,
 }
 
 /// One sample to classify.
-#[derive(Deserialize, ToSchema)]
-#[serde(expecting = "an object with a sample's \"values\"")]
-pub struct SampleQuery<'a> {
+#[derive(Debug, Serialize, ToSchema)]
+pub struct SampleQuery {
     /// Any name, to be given back.
-    #[serde(borrow)]
-    #[schema(value_type = Option<String>)]
-    id: Option<Text<'a>>,
+    pub id: Option<String>,
     /// Expression by gene identifier. `null` is missing.
-    #[serde(borrow)]
-    #[schema(value_type = BTreeMap<String, Option<f64>>)]
-    values: &'a RawValue,
+    pub values: BTreeMap<String, Option<f64>>,
 }
 
-impl<'a> ProfileRequest<'a> {
-    pub(super) fn parse(body: &'a [u8], limits: &Limits) -> Result<Self> {
-        let mut reader = RequestReader { limits, request: Self::default(), refusal: None };
-        let outcome = json::parse_with(body, &mut reader);
-        reader.refusal.map_or(outcome, Err).map(|()| reader.request)
-    }
-
-    pub(super) fn add_aliases(&self, lookup: &mut GeneLookup) -> Result<()> {
-        let Some(aliases) = self.aliases else { return Ok(()) };
+/// Adds the samples of a [`ProfileRequest`] to an empty batch, and gives its `skip_invalid`.
+pub(super) fn read(
+    body: &[u8],
+    lookup: &mut GeneLookup,
+    batch: &mut Batch,
+) -> Result<Option<bool>> {
+    let settings = read_once(body, lookup, batch)?;
+    // Aliases may come after the samples that need them.
+    if let Some(aliases) = settings.aliases {
         json::each_entry(aliases, "aliases", |from, to: Text| {
             lookup.add_alias(from, &to.0);
             Ok(())
-        })
+        })?;
+        batch.clear();
+        read_once(body, lookup, batch)?;
+    }
+    Ok(settings.skip_invalid)
+}
+
+fn read_once<'a>(body: &'a [u8], lookup: &GeneLookup, batch: &mut Batch) -> Result<Settings<'a>> {
+    let settings = Settings::default();
+    let mut reader = Reader { lookup, batch, settings, sample: None, refusal: None };
+    let outcome = json::parse_with(body, Part(Depth::Request, &mut reader));
+    match (outcome, reader.refusal, reader.sample) {
+        (Ok(()), ..) => Ok(reader.settings),
+        (_, Some(refusal), _) => Err(refusal),
+        (Err(error), _, Some(Unfinished { id, gene, .. })) => {
+            let gene = gene.map_or(String::new(), |gene| format!(", gene {}", quoted(&gene)));
+            Err(error.within(record(id.as_deref(), reader.batch.len()) + &gene))
+        }
+        (Err(error), ..) => Err(error),
     }
 }
 
-impl SampleQuery<'_> {
-    pub(super) fn read(&self, index: usize, lookup: &GeneLookup) -> Result<Sample> {
-        let id = self.id.as_ref().map(|id| id.0.to_string());
-        let mut values = GeneValues::new(lookup);
-        json::each_entry(self.values, "values", |gene, value: Option<f64>| {
-            values.offer(gene, value.unwrap_or(f64::NAN));
-            Ok(())
-        })
-        .map_err(|error| error.within(record(id.as_deref(), index)))?;
-        let (values, unmatched) = values.finish();
-        Ok(Sample { id, values, unmatched })
-    }
+#[derive(Default)]
+struct Settings<'a> {
+    aliases: Option<&'a RawValue>,
+    skip_invalid: Option<bool>,
 }
 
-/// Reads a request in one pass, and stops at the limit on samples.
-struct RequestReader<'a, 'b> {
-    limits: &'b Limits,
-    request: ProfileRequest<'a>,
-    /// Why it stopped; serde's errors cannot carry it.
+/// The sample that is being read.
+struct Unfinished<'a> {
+    id: Option<String>,
+    values: GeneValues<'a>,
+    /// The gene whose value could not be parsed.
+    gene: Option<String>,
+}
+
+struct Reader<'body, 'a, 'batch> {
+    lookup: &'a GeneLookup<'a>,
+    batch: &'a mut Batch<'batch>,
+    settings: Settings<'body>,
+    sample: Option<Unfinished<'a>>,
+    /// Why the batch stopped the parse; serde's errors cannot carry it.
     refusal: Option<Error>,
 }
 
 #[derive(Deserialize)]
 #[serde(field_identifier, rename_all = "snake_case")]
-enum Field {
+enum RequestField {
     Samples,
     Aliases,
     SkipInvalid,
 }
 
-impl<'a> DeserializeSeed<'a> for &mut RequestReader<'a, '_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_map(self)
-    }
-}
-
-impl<'a> Visitor<'a> for &mut RequestReader<'a, '_> {
-    type Value = ();
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("an object with \"samples\"")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut fields: A) -> Result<(), A::Error> {
+impl<'body> Reader<'body, '_, '_> {
+    fn read_request<A: MapAccess<'body>>(&mut self, mut fields: A) -> Result<(), A::Error> {
         let mut samples = None;
         while let Some(field) = fields.next_key()? {
             match field {
-                Field::Samples if samples.is_some() => Err(de::Error::duplicate_field("samples"))?,
-                Field::Samples => samples = Some(fields.next_value_seed(SampleReader(self))?),
-                Field::Aliases => self.request.aliases = fields.next_value()?,
-                Field::SkipInvalid => self.request.skip_invalid = fields.next_value()?,
+                RequestField::Samples => {
+                    samples = Some(fields.next_value_seed(Part(Depth::Samples, self))?);
+                }
+                RequestField::Aliases => self.settings.aliases = fields.next_value()?,
+                RequestField::SkipInvalid => self.settings.skip_invalid = fields.next_value()?,
             }
         }
         samples.ok_or_else(|| de::Error::missing_field("samples"))
     }
-}
 
-struct SampleReader<'a, 'b, 'c>(&'c mut RequestReader<'a, 'b>);
-
-impl<'a> DeserializeSeed<'a> for SampleReader<'a, '_, '_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_seq(self)
+    fn read_sample<A: MapAccess<'body>>(&mut self, mut fields: A) -> Result<(), A::Error> {
+        let values = GeneValues::new(self.lookup);
+        let sample = self.sample.insert(Unfinished { id: None, values, gene: None });
+        let mut values = None;
+        while let Some(Text(field)) = fields.next_key()? {
+            match &*field {
+                "id" => sample.id = fields.next_value::<Option<Text>>()?.map(|id| id.0.into()),
+                "values" => values = Some(fields.next_value_seed(&mut *sample)?),
+                _ => drop(fields.next_value::<IgnoredAny>()?),
+            }
+        }
+        values.ok_or_else(|| de::Error::missing_field("values"))?;
+        let added = self.sample.take().map_or(Ok(()), |Unfinished { id, values, .. }| {
+            let (values, unmatched) = values.finish();
+            self.batch.push(Sample { id, values, unmatched })
+        });
+        added.map_err(|refusal| de::Error::custom(self.refusal.insert(refusal)))
     }
 }
 
-impl<'a> Visitor<'a> for SampleReader<'a, '_, '_> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Depth {
+    Request,
+    Samples,
+    Sample,
+}
+
+/// The reader, about to meet one part of the request.
+struct Part<'r, 'body, 'a, 'batch>(Depth, &'r mut Reader<'body, 'a, 'batch>);
+
+impl<'body> DeserializeSeed<'body> for Part<'_, 'body, '_, '_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'body>>(self, deserializer: D) -> Result<(), D::Error> {
+        match self.0 {
+            Depth::Samples => deserializer.deserialize_seq(self),
+            Depth::Request | Depth::Sample => deserializer.deserialize_map(self),
+        }
+    }
+}
+
+impl<'body> Visitor<'body> for Part<'_, 'body, '_, '_> {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("an array of samples")
+        formatter.write_str(match self.0 {
+            Depth::Request => "an object with \"samples\"",
+            Depth::Samples => "an array of samples",
+            Depth::Sample => "an object with a sample's \"values\"",
+        })
     }
 
-    fn visit_seq<A: SeqAccess<'a>>(self, mut elements: A) -> Result<(), A::Error> {
-        let RequestReader { limits, request, refusal } = self.0;
-        while let Some(sample) = elements.next_element()? {
-            request.samples.push(sample);
-            if let Err(error) = limits.check_samples(request.samples.len()) {
-                *refusal = Some(error);
-                return Err(de::Error::custom("refused"));
-            }
+    fn visit_map<A: MapAccess<'body>>(self, fields: A) -> Result<(), A::Error> {
+        if self.0 == Depth::Request {
+            self.1.read_request(fields)
+        } else {
+            self.1.read_sample(fields)
+        }
+    }
+
+    fn visit_seq<A: SeqAccess<'body>>(self, mut samples: A) -> Result<(), A::Error> {
+        while samples.next_element_seed(Part(Depth::Sample, self.1))?.is_some() {}
+        Ok(())
+    }
+}
+
+impl<'body> DeserializeSeed<'body> for &mut Unfinished<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'body>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_map(self)
+    }
+}
+
+impl<'body> Visitor<'body> for &mut Unfinished<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object from gene identifiers to numbers")
+    }
+
+    fn visit_map<A: MapAccess<'body>>(self, mut entries: A) -> Result<(), A::Error> {
+        while let Some(Text(gene)) = entries.next_key()? {
+            let value = entries.next_value::<Option<f64>>();
+            let value = value.inspect_err(|_| self.gene = Some(gene.to_string()))?;
+            self.values.offer(&gene, value.unwrap_or(f64::NAN));
         }
         Ok(())
     }
@@ -153,20 +214,19 @@ impl<'a> Visitor<'a> for SampleReader<'a, '_, '_> {
 
 /// A request that works with this model as it stands: a synthetic sample for each of its first
 /// few classes, made from that class's atoms.
-pub fn example_request(model: &ExpressionModel) -> Value {
+pub fn example_request(model: &ExpressionModel) -> serde_json::Value {
     const MOST_SAMPLES: usize = 6;
     let classifier = &model.classifier;
     let value = |score: f32| match model.card.parameters.preset {
         // Only their order counts, so they may as well look like an array's intensities.
-        Preset::Default => (f64::from(8.0 + 2.0 * score).exp2() * 10.0).round() / 10.0,
-        Preset::Paper => (f64::from(score) * 1e4).round() / 1e4,
+        Preset::Default => Some((f64::from(8.0 + 2.0 * score).exp2() * 10.0).round() / 10.0),
+        Preset::Paper => Some((f64::from(score) * 1e4).round() / 1e4),
     };
     let samples =
         classifier.classes().iter().take(MOST_SAMPLES).enumerate().map(|(class, name)| {
-            let values =
-                classifier.typical_scores(class).into_iter().map(|score| value(score).into());
-            let values: Map<_, _> = classifier.genes().iter().cloned().zip(values).collect();
-            json!({"id": format!("synthetic {name}"), "values": values})
+            let values = classifier.typical_scores(class).into_iter().map(value);
+            let values = classifier.genes().iter().cloned().zip(values).collect();
+            SampleQuery { id: Some(format!("synthetic {name}")), values }
         });
-    json!({"samples": samples.collect::<Vec<_>>()})
+    serde_json::json!(ProfileRequest { samples: samples.collect(), ..ProfileRequest::default() })
 }

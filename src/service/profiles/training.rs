@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::record;
+use super::batch::record;
 use crate::error::{Error, Fault, Result, quoted};
 use crate::expression::{CentringCheck, Cohort, Method, Options, Profile, Trainer, Validation};
 use crate::formats::{CohortFiles, MatrixOptions, read_cohort};

@@ -70,8 +70,8 @@ fn malformed_json_names_the_place() {
         (json!({"samples": [], "sample": []}), "unknown field `sample`"),
         (json!({"samples": {"values": {}}}), "an array of samples"),
         (json!({"samples": [{"id": "p"}]}), "missing field `values`"),
-        (json!({"samples": [{"id": "p", "values": [1, 2]}]}), "sample \"p\": values: "),
-        (json!({"samples": [{"id": 7, "values": {"G001": "high"}}]}), "\"7\": values, \"G001\""),
+        (json!({"samples": [{"id": "p", "values": [1, 2]}]}), "sample \"p\": "),
+        (json!({"samples": [{"id": 7, "values": {"G001": "high"}}]}), "\"7\", gene \"G001\""),
     ] {
         let error = post(&model, &body).unwrap_err();
         assert!(error.kind == ErrorKind::Malformed && error.detail.contains(place), "{error}");
