@@ -5,6 +5,7 @@
 //! wins, and equally close ones give their highest value.
 
 mod aliases;
+mod positions;
 mod values;
 
 use foldhash::HashMap;
@@ -13,13 +14,15 @@ pub(super) use aliases::Renames;
 pub use values::GeneValues;
 pub(super) use values::{Merge, Precedence, note_unmatched};
 
+use positions::Positions;
+
 use super::words::{loose, without_r_prefix};
 
 /// A model's genes, indexed for matching. Build it once for each model.
 #[derive(Clone, Debug)]
 pub struct GeneMatcher {
     count: usize,
-    exact: HashMap<Box<str>, usize>,
+    exact: Positions,
     /// `None` where two genes differ only in what a loose match ignores.
     loose: HashMap<Box<str>, Option<usize>>,
 }
@@ -44,11 +47,9 @@ impl GeneMatcher {
     /// Indexes genes by their positions.
     pub fn new(genes: &[String]) -> Self {
         let mut matcher =
-            Self { count: genes.len(), exact: HashMap::default(), loose: HashMap::default() };
-        matcher.exact.reserve(genes.len());
+            Self { count: genes.len(), exact: Positions::new(genes), loose: HashMap::default() };
         matcher.loose.reserve(genes.len());
         for (position, gene) in genes.iter().enumerate() {
-            matcher.exact.entry(gene.as_str().into()).or_insert(position);
             let entry = matcher.loose.entry(loose_key(gene).into());
             entry.and_modify(|shared| *shared = None).or_insert(Some(position));
         }
@@ -85,10 +86,15 @@ impl<'a> GeneLookup<'a> {
     }
 
     /// The model's genes that an identifier stands for.
+    #[inline]
     pub(super) fn find(&self, id: &str) -> Option<(&[usize], Closeness)> {
-        if let Some(gene) = self.matcher.exact.get(id) {
-            return Some((std::slice::from_ref(gene), Closeness::Exact));
-        }
+        let exact = self.matcher.exact.get(id);
+        exact
+            .map(|gene| (std::slice::from_ref(gene), Closeness::Exact))
+            .or_else(|| self.find_inexactly(id))
+    }
+
+    fn find_inexactly(&self, id: &str) -> Option<(&[usize], Closeness)> {
         let key = loose_key(id);
         if let Some(gene) = self.matcher.find_loosely(&key) {
             return Some((std::slice::from_ref(gene), Closeness::Loose));
