@@ -67,7 +67,7 @@ fn losing_two_genes_in_five_costs_under_two_points() {
             let classifier = table.part(|index| index % 10 != fold).train(Options::default());
             let test = table.part(|index| index % 10 == fold);
             let holed = test.map(|_, _, value| if rng.random_bool(0.4) { f64::NAN } else { value });
-            test.accuracy(&classifier) - holed.accuracy(&classifier)
+            test.right_labels(&classifier) - holed.right_labels(&classifier)
         });
         mean(&lost_per_fold.collect::<Vec<_>>())
     });

@@ -143,6 +143,13 @@ impl Table {
         )
     }
 
+    /// The same percentage, with unclassified samples counted as wrong.
+    pub fn right_labels(&self, classifier: &Classifier) -> f64 {
+        percent(self.classify(classifier).iter().zip(&self.samples).map(|(found, sample)| {
+            !found.is_unclassified && classifier.classes()[found.closest] == sample.class
+        }))
+    }
+
     /// The percentage of samples that are left unclassified.
     pub fn unclassified(&self, classifier: &Classifier) -> f64 {
         percent(self.classify(classifier).iter().map(|prediction| prediction.is_unclassified))
