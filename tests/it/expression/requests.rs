@@ -22,7 +22,7 @@ fn open(path: &str) -> Model {
 
 fn ask(model: &Model, input: ProfileInput) -> Result<Value> {
     let limits = Limits { samples: 300, ..Limits::SERVER };
-    let service = Service { encoders: Encoders::for_command_line(), limits };
+    let service = Service { encoders: Encoders::for_command_line().into(), limits };
     let answer =
         service.predict_profiles(model, input, ProfileOptions::default(), &Job::default())?;
     Ok(serde_json::from_str(&serde_json::to_string(&answer).unwrap()).unwrap())
