@@ -126,7 +126,7 @@ fn caveats(settings: &Settings) -> Vec<String> {
     };
     let general = [
         "Its figures and probabilities hold for the species that it was trained on, and for no other.",
-        "Much of its accuracy on known proteins is memory of how many partners each has: compare the degree baseline.",
+        "Accuracy on known proteins can be mere memory of how many partners each has: compare the degree baseline.",
         negatives,
     ];
     let order = (settings.preset == Preset::Paper)

@@ -10,10 +10,10 @@ use super::Service;
 use super::answer::{Faults, solver_warnings};
 use super::json::{self, Text};
 use super::pair_answer::{PairAnswer, PairPrediction, statuses};
-use super::roster::{Roster, unknown_protein};
+use super::roster::{Found, Roster, is_protein, look_up};
 use crate::error::{Result, quoted};
 use crate::formats::{Input, PairLabels, ProteinSet, read_fasta, read_pairs};
-use crate::interaction::{Label, Prior};
+use crate::interaction::{Pair, Prior};
 use crate::job::Job;
 use crate::model::Model;
 use crate::model::interaction::InteractionModel;
@@ -165,7 +165,7 @@ impl Batch<'_> {
             ProteinQuery::Sequence(text) => (None, text),
             ProteinQuery::Named(NamedProtein { id, sequence: Some(text) }) => (Some(&*id.0), text),
             ProteinQuery::Named(NamedProtein { id, sequence: None }) => {
-                return self.look_up(id.0.trim());
+                return self.add_name(id.0.trim());
             }
         };
         let sequence = Sequence::parse(&text.0)?;
@@ -173,15 +173,11 @@ impl Batch<'_> {
         self.roster.add_sequence(&Arc::new(sequence), name)
     }
 
-    fn look_up(&mut self, name: &str) -> Result<usize> {
-        if let Some(position) = self.given.find(name)? {
-            return self.roster.add_record(&self.given.records()[position]);
+    fn add_name(&mut self, name: &str) -> Result<usize> {
+        match look_up(name, &self.given, self.model)? {
+            Found::Given(record) => self.roster.add_record(record),
+            Found::Known(protein) => Ok(self.roster.add_known(protein)),
         }
-        let known = self
-            .model
-            .find(name)?
-            .ok_or_else(|| unknown_protein(name, "among those given or in the model"))?;
-        Ok(self.roster.add_known(known))
     }
 
     fn read_json(&mut self, body: &[u8], options: &mut PairOptions) -> Result<()> {
@@ -202,8 +198,7 @@ impl Batch<'_> {
         let limits = &self.service.limits;
         self.given =
             sequences.map(|fasta| read_fasta(fasta, limits)).transpose()?.unwrap_or_default();
-        let is_protein =
-            |name: &str| self.given.find(name) != Ok(None) || self.model.find(name) != Ok(None);
+        let is_protein = |name: &str| is_protein(name, &self.given, self.model);
         let table = read_pairs(pairs, limits, &is_protein, PairLabels::Ignore)?;
         self.faults.0.extend(table.faults);
         for row in &table.rows {
@@ -276,9 +271,9 @@ pub fn example_request(model: &InteractionModel) -> serde_json::Value {
     let pairs = &model.training_set().pairs;
     let distinct = || pairs.iter().filter(|pair| pair.proteins[0] != pair.proteins[1]);
     let of_class = |interacts| {
-        distinct().filter(move |pair| Label::interacts(pair.label) == interacts).step_by(97).take(2)
+        distinct().filter(move |pair| pair.label.interacts() == interacts).step_by(97).take(2)
     };
-    let query = |pair: &crate::interaction::Pair| {
+    let query = |pair: &Pair| {
         let [a, b] = pair.indexes().map(|protein| model.identifier(protein));
         serde_json::json!({"a": {"id": a}, "b": {"id": b}})
     };

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::Service;
 use super::answer::examples;
 use crate::error::{Error, Result, quoted};
-use crate::formats::ProteinRecord;
+use crate::formats::{ProteinRecord, ProteinSet};
 use crate::interaction::Protein;
 use crate::job::Job;
 use crate::model::interaction::InteractionModel;
@@ -36,6 +36,31 @@ pub fn unknown_protein(name: &str, searched: &str) -> Error {
         quoted(name)
     );
     Error::unusable("unknown_protein", detail)
+}
+
+/// Where a protein's name leads.
+pub enum Found<'a> {
+    Given(&'a ProteinRecord),
+    /// To the model's protein at this index.
+    Known(usize),
+}
+
+/// Looks a name up among the `given` proteins, and then in the model.
+pub fn look_up<'a>(
+    name: &str,
+    given: &'a ProteinSet,
+    model: &InteractionModel,
+) -> Result<Found<'a>> {
+    if let Some(position) = given.find(name)? {
+        return Ok(Found::Given(&given.records()[position]));
+    }
+    let known = model.find(name)?.map(Found::Known);
+    known.ok_or_else(|| unknown_protein(name, "among those given or in the model"))
+}
+
+/// Whether any protein, or several, has this name.
+pub fn is_protein(name: &str, given: &ProteinSet, model: &InteractionModel) -> bool {
+    given.find(name) != Ok(None) || model.find(name) != Ok(None)
 }
 
 impl<'a> Roster<'a> {

@@ -1,30 +1,27 @@
 //! Screens: which of many pairs are the likeliest to interact.
 
-use std::collections::BTreeMap;
+mod members;
+
 use std::sync::Arc;
 
-use indexmap::IndexSet;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 
 use super::Service;
-use super::answer::{Faults, solver_warnings};
+use super::answer::solver_warnings;
 use super::json::{self, Text};
 use super::pair_answer::{PairPrediction, ScreenAnswer, statuses};
-use super::roster::{Roster, unknown_protein};
-use crate::error::{Error, Result, quoted};
-use crate::formats::{
-    Input, ProteinList, ProteinRecord, ProteinSet, read_fasta, read_protein_list,
-};
+use super::roster::is_protein;
+use crate::error::{Error, Result};
+use crate::formats::{Input, ProteinList, read_fasta, read_protein_list};
 use crate::interaction::{Prior, Screen};
 use crate::job::Job;
 use crate::model::Model;
 use crate::model::interaction::InteractionModel;
+use members::{Lists, Members};
 
 const DEFAULT_TOP: usize = 1000;
-/// An identifier is repeated in every hit, so a long one could swell an answer without bound.
-const MAX_IDENTIFIER_BYTES: usize = 256;
 
 /// Proteins to screen.
 pub enum ScreenInput<'a> {
@@ -85,134 +82,6 @@ pub struct ScreenRequest<'a> {
     skip_invalid: Option<bool>,
 }
 
-/// What a request says to screen.
-struct Lists {
-    given: ProteinSet,
-    baits: Option<ProteinList>,
-    against: Option<ProteinList>,
-}
-
-/// Those taking part, each a name and its number on the roster. Two names for one sequence are
-/// two members, and one protein named twice is one.
-struct Members<'a> {
-    model: &'a InteractionModel,
-    given: &'a ProteinSet,
-    roster: Roster<'a>,
-    faults: Faults,
-    members: IndexSet<(Arc<str>, usize)>,
-    /// The given records that a list has named, usable or not.
-    listed: IndexSet<&'a str>,
-}
-
-impl<'a> Members<'a> {
-    fn add_record(&mut self, record: &'a ProteinRecord) -> Result<usize> {
-        self.listed.insert(&record.id);
-        if record.id.len() > MAX_IDENTIFIER_BYTES {
-            return Err(Error::unusable(
-                "invalid_identifier",
-                format!("shorten its identifier to {MAX_IDENTIFIER_BYTES} bytes"),
-            ));
-        }
-        let number = self.roster.add_record(record)?;
-        Ok(self.members.insert_full((record.id.as_str().into(), number)).0)
-    }
-
-    fn add_known(&mut self, protein: usize) -> usize {
-        self.members
-            .insert_full((
-                Arc::clone(self.model.identifier(protein)),
-                self.roster.add_known(protein),
-            ))
-            .0
-    }
-
-    fn add_name(&mut self, name: &str) -> Result<usize> {
-        if let Some(position) = self.given.find(name)? {
-            return self.add_record(&self.given.records()[position]);
-        }
-        let known = self
-            .model
-            .find(name)?
-            .ok_or_else(|| unknown_protein(name, "among those given or in the model"))?;
-        Ok(self.add_known(known))
-    }
-
-    /// Adds each item, noting the faulty ones, and gives the distinct members that they are.
-    fn add_all<T>(
-        &mut self,
-        items: impl Iterator<Item = (&'a str, T)>,
-        add: impl Fn(&mut Self, T) -> Result<usize>,
-    ) -> Result<Vec<usize>> {
-        let mut added = IndexSet::new();
-        for (name, item) in items {
-            let member = add(self, item);
-            added.extend(self.faults.check(member, || format!("protein {}", quoted(name)))?);
-        }
-        Ok(added.into_iter().collect())
-    }
-
-    fn add_records(
-        &mut self,
-        records: impl IntoIterator<Item = &'a ProteinRecord>,
-    ) -> Result<Vec<usize>> {
-        self.add_all(records.into_iter().map(|record| (&*record.id, record)), Self::add_record)
-    }
-
-    fn add_list(&mut self, list: &'a ProteinList) -> Result<Vec<usize>> {
-        match list {
-            ProteinList::Fasta(proteins) => self.add_records(proteins.records()),
-            ProteinList::Identifiers(names) => {
-                self.add_all(names.iter().map(|name| (&**name, name.trim())), Self::add_name)
-            }
-        }
-    }
-
-    /// The given proteins that no list has named or, if there are none, the model's.
-    fn add_others(&mut self) -> Result<Vec<usize>> {
-        let others: Vec<_> = self
-            .given
-            .records()
-            .iter()
-            .filter(|record| !self.listed.contains(&*record.id))
-            .collect();
-        if !others.is_empty() {
-            return self.add_records(others);
-        }
-        // A bait that the model has under another name is still that protein, and not its own target.
-        let present: BTreeMap<usize, usize> =
-            self.members.iter().zip(0..).map(|((_, number), member)| (*number, member)).collect();
-        let proteins = 0..self.model.training_set().proteins.len();
-        let add = |protein| {
-            present
-                .get(&self.roster.add_known(protein))
-                .copied()
-                .unwrap_or_else(|| self.add_known(protein))
-        };
-        Ok(proteins.map(add).collect())
-    }
-
-    /// The baits, and their targets.
-    fn add_sides(&mut self, lists: &'a Lists) -> Result<[Vec<usize>; 2]> {
-        Ok(match (&lists.baits, &lists.against) {
-            (Some(baits), Some(against)) => [self.add_list(baits)?, self.add_list(against)?],
-            (Some(baits), None) => [self.add_list(baits)?, self.add_others()?],
-            (None, Some(against)) => {
-                let targets = self.add_list(against)?;
-                [self.add_others()?, targets]
-            }
-            (None, None) if self.given.records().len() < 2 => {
-                let detail =
-                    "a screen needs two or more proteins, or baits to meet the model's proteins";
-                return Err(Error::unusable("nothing_to_screen", detail));
-            }
-            (None, None) => {
-                let all = self.add_records(self.given.records())?;
-                [all.clone(), all]
-            }
-        })
-    }
-}
-
 impl Service {
     /// Ranks pairs of proteins, and explains the best as [`Self::predict_pairs`] would.
     pub fn screen(
@@ -232,14 +101,7 @@ impl Service {
         if top == 0 {
             return Err(Error::unusable("invalid_option", "top is 0, but must be at least 1"));
         }
-        let mut members = Members {
-            model,
-            given: &lists.given,
-            roster: Roster::new(self, Some(model)),
-            faults: Faults::default(),
-            members: IndexSet::new(),
-            listed: IndexSet::new(),
-        };
+        let mut members = Members::new(self, model, &lists.given);
         let [baits, targets] = members.add_sides(&lists)?;
         let Members { roster, faults, members, .. } = members;
         self.limits.check_pairs(if per_bait {
@@ -290,8 +152,7 @@ impl Service {
                     .map(|fasta| read_fasta(fasta, &self.limits))
                     .transpose()?
                     .unwrap_or_default();
-                let is_protein =
-                    |name: &str| given.find(name) != Ok(None) || model.find(name) != Ok(None);
+                let is_protein = |name: &str| is_protein(name, &given, model);
                 let mut read = |list: Option<Input>| {
                     list.map(|list| read_protein_list(list, &self.limits, &is_protein, warnings))
                         .transpose()
