@@ -8,7 +8,7 @@ use super::labels::{self, LabelFile};
 use super::lines::check_decoded;
 use super::matrix::{self, GeneIndex, Guide, MatrixOptions};
 use super::words::Tally;
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result};
 use crate::limits::Limits;
 
 /// The files that make a cohort.
@@ -117,12 +117,6 @@ fn keep_labelled(
         return Err(Error::unusable("no_labels", "every sample's label is empty or NA"));
     }
     unlabelled.report("left out samples with no label", warnings);
-    let mut classes: Vec<_> = kept.iter().map(|(_, label)| (label.to_lowercase(), label)).collect();
-    classes.sort_unstable();
-    classes.dedup();
-    if let Some([(_, one), (_, other)]) = classes.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-        let (one, other) = (quoted(one), quoted(other));
-        warnings.push(format!("{one} and {other} are two classes that differ only in case"));
-    }
+    labels::merge_spellings(kept.iter_mut().map(|(_, label)| label).collect(), warnings);
     Ok(kept)
 }

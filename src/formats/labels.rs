@@ -5,7 +5,10 @@ mod header;
 mod samples;
 mod table;
 
+use std::cmp::Reverse;
+
 use foldhash::HashSet;
+use indexmap::IndexMap;
 
 pub(super) use table::LabelTable;
 
@@ -13,7 +16,7 @@ use super::headings::Heading;
 use super::input::Input;
 use super::matrix::{Annotation, Matrix};
 use super::table::{Row, Table};
-use super::words::{is_among, is_missing, listed, plain};
+use super::words::{is_among, is_missing, listed, plain, without_zero_fraction};
 use crate::error::{Error, Result, quoted};
 use crate::limits::Limits;
 
@@ -71,6 +74,29 @@ pub(super) fn is_no_class(label: &str) -> bool {
         || label.starts_with('[') && is_among(&plain(label), "notavailable notapplicable unknown")
 }
 
+/// Gives one class's labels, typed as `Tumour`, `tumour` and `tumour.`, their commonest spelling.
+pub(super) fn merge_spellings(labels: Vec<&mut String>, warnings: &mut Vec<String>) {
+    let class_of = |label: &str| {
+        let words: Vec<_> =
+            without_zero_fraction(label).trim_end_matches('.').split_whitespace().collect();
+        // Case tells short labels apart, as in the genotypes AA and Aa.
+        if label.len() > 2 { words.join(" ").to_lowercase() } else { words.join(" ") }
+    };
+    let mut classes: IndexMap<String, IndexMap<String, usize>> = IndexMap::new();
+    for label in &labels {
+        *classes.entry(class_of(label)).or_default().entry(label.to_string()).or_default() += 1;
+    }
+    for spellings in classes.values_mut().filter(|spellings| spellings.len() > 1) {
+        spellings.sort_by_cached_key(|spelling, &count| {
+            (Reverse(count), spelling.len(), spelling.clone())
+        });
+        warnings.push(format!("took {} as one class", listed(spellings.keys())));
+    }
+    for label in labels {
+        *label = classes[&class_of(label)].keys()[0].clone();
+    }
+}
+
 /// The labels that a matrix holds itself.
 pub(super) fn from_annotations(
     annotations: &[Annotation],
@@ -100,21 +126,11 @@ fn choose(
     let groups: Vec<_> = all().filter(|&at| is_grouping(&columns[at].values)).collect();
     let offered = if groups.is_empty() { all().collect() } else { groups.clone() };
     if let Some(wanted) = wanted {
-        let exact = all().find(|&at| columns[at].name == wanted);
-        let bare =
-            wanted.trim_start_matches('!').trim_start_matches("Sample_").trim_end_matches(":ch1");
-        let close = |name: &str| all().find(|&at| plain(&columns[at].name) == plain(name));
-        let number = || close(&format!("column {wanted}"));
-        return exact.or_else(|| close(wanted)).or_else(|| close(bare)).or_else(number).ok_or_else(
-            || {
-                let detail = format!(
-                    "it has no label column {}; it has {}",
-                    quoted(wanted),
-                    names(&offered)
-                );
-                Error::unusable("unknown_column", detail)
-            },
-        );
+        return named(columns, wanted).ok_or_else(|| {
+            let (wanted, offered) = (quoted(wanted), names(&offered));
+            let detail = format!("it has no label column {wanted}; it has {offered}");
+            Error::unusable("unknown_column", detail)
+        });
     }
     let is_headed = |&at: &usize| Heading::of(&columns[at].name) == Heading::Label;
     match (&all().filter(is_headed).collect::<Vec<_>>()[..], &groups[..]) {
@@ -129,6 +145,15 @@ fn choose(
             format!("the labels could be any of {}: name one with --label-column", names(&offered)),
         )),
     }
+}
+
+/// Finds a column by its name as written, as GEO or GEOquery spell it, or by its number.
+fn named(columns: &[Annotation], wanted: &str) -> Option<usize> {
+    let bare = wanted.trim_start_matches('!').trim_start_matches("Sample_");
+    let spellings = [wanted, bare.trim_end_matches(":ch1"), &format!("column {wanted}")].map(plain);
+    let close = |name: &String| columns.iter().position(|column| plain(&column.name) == *name);
+    let exact = columns.iter().position(|column| column.name == wanted);
+    exact.or_else(|| spellings.iter().find_map(close))
 }
 
 /// Whether values could be classes: at least two, most of which are shared.

@@ -47,6 +47,7 @@ impl<'a> Table<'a> {
 
     /// Opens delimited text.
     pub fn from_text(mut lines: Lines<'a>) -> Result<Self> {
+        skip_long_comment(&mut lines)?;
         let separator = separator::detect(&mut lines)?;
         Self::new(lines, separator)
     }
@@ -133,6 +134,23 @@ impl<'a> Table<'a> {
             if row.width() > 0 {
                 return Ok(true);
             }
+        }
+    }
+}
+
+/// Array software writes hundreds of comment lines, which would fill the preview. The last of them
+/// stay, since a header may be among those.
+fn skip_long_comment(lines: &mut Lines<'_>) -> Result<()> {
+    const KEPT: usize = 50;
+    loop {
+        let text = lines.ahead(1 << 16)?.split(|&byte| byte == b'\n');
+        let is_comment = |line: &&[u8]| matches!(line, [b'#', next, ..] if !next.is_ascii_digit());
+        if text.take_while(is_comment).nth(2 * KEPT).is_none() {
+            return Ok(());
+        }
+        for _ in 0..KEPT {
+            let length = lines.current()?.map_or(0, |(_, length)| length);
+            lines.advance(length, 0);
         }
     }
 }

@@ -28,10 +28,16 @@ pub(super) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String
 /// A name without case, and with punctuation turned into points as R does to column names.
 pub(super) fn loose(name: &str) -> String {
     let fold = |letter: char| match letter {
-        '-' | '/' | ' ' | ':' => '.',
+        '-' | '/' | ' ' | '\u{a0}' | ':' => '.',
         _ => letter.to_ascii_lowercase(),
     };
-    name.chars().map(fold).collect()
+    without_zero_fraction(name).chars().map(fold).collect()
+}
+
+/// `7157` for `7157.0`, as pandas writes whole numbers in a column that has a gap.
+pub(super) fn without_zero_fraction(name: &str) -> &str {
+    let whole = name.strip_suffix(".0");
+    whole.filter(|whole| whole.bytes().all(|byte| byte.is_ascii_digit())).unwrap_or(name)
 }
 
 /// A [`loose`] name without the `X` that R puts before a leading digit.

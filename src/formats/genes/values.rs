@@ -16,7 +16,7 @@ impl Merge {
     pub fn apply(self, kept: &mut f64, new: f64) {
         *kept = match self {
             Self::Replace => new,
-            Self::Sum if !kept.is_nan() && !new.is_nan() => *kept + new,
+            Self::Sum if !kept.is_nan() && !new.is_nan() => (*kept + new).min(f64::MAX),
             Self::Highest | Self::Sum => kept.max(new),
         };
     }

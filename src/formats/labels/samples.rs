@@ -16,7 +16,9 @@ pub fn key(name: &str) -> String {
         stem.trim_end_matches(['.', '_'])
     });
     let key = loose(stem.unwrap_or(&lower)).replace('_', ".");
-    without_r_prefix(&key).unwrap_or(&key).to_owned()
+    let key = without_r_prefix(&key).unwrap_or(&key);
+    // Spreadsheets drop the zeros that lead a number.
+    key.parse::<u64>().map_or_else(|_| key.to_owned(), |number| number.to_string())
 }
 
 /// Finds samples by name: exactly, then by a key that only one has.

@@ -35,7 +35,8 @@ impl<'a> Preview<'a> {
         const MOST: usize = 32;
         let rows = self.rows;
         let is_candidate = move |column: &&Column| match column.kind {
-            Kind::Text => column.index == 0 || !column.is_calls(rows),
+            Kind::Text if column.index == 0 || column.heading.is_identifier() => true,
+            Kind::Text => !column.is_calls(rows) && !column.has_numbers(rows),
             Kind::Number if column.heading.is_identifier() => true,
             Kind::Number if column.index == 0 => {
                 column.heading == Heading::Blank && self.has_header
@@ -116,6 +117,13 @@ impl Column {
 
     pub fn cells<'a>(&self, rows: &[&'a Row]) -> impl Iterator<Item = Cow<'a, str>> {
         rows.iter().map(|row| row.text(self.index))
+    }
+
+    /// Whether it has too many numbers to be a column of words.
+    pub fn has_numbers(&self, rows: &[&Row]) -> bool {
+        let rows = spread(rows);
+        let is_number = |row: &&&Row| Kind::of(row.bytes(self.index)) == Kind::Number;
+        5 * rows.iter().filter(is_number).count() > rows.len()
     }
 
     /// Whether most cells differ, as identifiers do.

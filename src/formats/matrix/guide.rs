@@ -31,6 +31,11 @@ impl Guide<'_> {
         matches!(self, Self::Genes(lookup) if lookup.find(id).is_some())
     }
 
+    /// Whether `hits` of the model's genes are too many for chance.
+    pub fn is_half_of_model(&self, hits: usize) -> bool {
+        matches!(self, Self::Genes(lookup) if hits > 0 && 2 * hits >= lookup.gene_count())
+    }
+
     pub fn is_sample(&self, id: &str) -> bool {
         matches!(self, Self::Samples(labels) if labels.matches([id]) > 0)
     }

@@ -173,7 +173,9 @@ impl Shape<'_> {
         let distinct = cells().collect::<HashSet<_>>().len();
         let is_whole = cells().all(|cell| cell.parse::<u64>().is_ok());
         let is_unnamed = row.text(0).is_empty() || row.width() + 1 == self.kinds.len();
-        is_whole && (is_unnamed || count > 1 && 10 * distinct > 9 * count && !self.is_known(row))
+        let are_genes = || self.guide.is_half_of_model(self.guide.hits(cells()));
+        let are_names = count > 1 && 10 * distinct > 9 * count;
+        is_whole && (is_unnamed || are_names && (!self.is_known(row) || count > 2 && are_genes()))
     }
 
     /// Whether the header lacks a cell above the row names, as R writes it.

@@ -71,6 +71,7 @@ impl Layout {
         let genes_in = match options.genes_in {
             Some(genes_in) => genes_in,
             None if format.is_some() || units.is_some() || !has_header => GenesIn::Rows,
+            None if header.annotations.iter().any(|row| guide.is_label(&row.name)) => GenesIn::Rows,
             None => orientation::find(&preview, guide)?,
         };
         let ids = match (&options.id_column, genes_in) {
@@ -164,6 +165,9 @@ fn part_among_samples(column: &Column, preview: &Preview<'_>, guide: &Guide<'_>)
         (_, Kind::Text) if column.is_calls(preview.rows) => Part::Annotation,
         // A sample's text is then reported cell by cell.
         (Heading::Other | Heading::Summary, _) if guide.is_sample(&column.name) => Part::Values,
+        (Heading::Other, Kind::Text) if is_promised || column.has_numbers(preview.rows) => {
+            Part::Values
+        }
         (_, Kind::Text) | (Heading::Summary, _) => Part::Other,
         _ if is_first && is_row_numbers(preview.rows.iter().copied(), 0) => Part::Other,
         _ => Part::Values,

@@ -138,7 +138,7 @@ impl Numbers {
         short::parse(window, length, mark)
     }
 
-    /// A finite number in any form, or NaN for a missing one.
+    /// A number in any form, or NaN for a missing one. `-Inf`, the logarithm of 0, has a rank.
     pub fn read(self, cell: &[u8]) -> Result<f64> {
         let plain = match self.decimal {
             Some(Decimal::Comma) => parse_plain_comma(cell),
@@ -161,9 +161,9 @@ impl Numbers {
             |cause: &str| Error::unusable("invalid_value", format!("{} {cause}", quoted(cell)));
         match self.decimal.unwrap_or(Decimal::Point).parse(cell) {
             Some(_) if self.decimal.is_none() && cell.contains(',') => Err(two_readings(cell)),
-            Some(value) if value.is_infinite() => Err(refuse(
-                "is infinite: if it is the logarithm of 0, send log(x + 1) or the unlogged values",
-            )),
+            Some(f64::INFINITY) => {
+                Err(refuse("is infinite: correct it, or write NA if it is missing"))
+            }
             Some(value) => Ok(value),
             None if Kind::of(cell.as_bytes()) == Kind::Number => Err(refuse(
                 "has another decimal mark than the table's: use one throughout, and name it with \
@@ -209,7 +209,7 @@ mod tests {
         assert_eq!(read(&["1,234", "0,5", "-1,5e2"]).unwrap(), [1.234, 0.5, -150.0]);
         assert_eq!(read(&["1,234", " 0.5", "\u{2212}2"]).unwrap(), [1234.0, 0.5, -2.0]);
         assert_eq!(read(&["1.234", "1\u{a0}234,5"]).unwrap(), [1234.0, 1234.5]);
-        assert_eq!(read(&["1.234", "7.125"]).unwrap(), [1.234, 7.125]);
+        assert_eq!(read(&["1.234", "-Inf"]).unwrap(), [1.234, f64::NEG_INFINITY]);
     }
 
     #[test]
@@ -221,7 +221,7 @@ mod tests {
 
     #[test]
     fn near_numbers_are_refused() {
-        for cell in ["--1", "1 2", "1.2.3", "-", "12%", "#DIV/0!", "-Inf", "1e999", "<5"] {
+        for cell in ["--1", "1 2", "1.2.3", "-", "12%", "#DIV/0!", "Inf", "1e999", "<5"] {
             assert_eq!(read(&[cell]).unwrap_err().code, "invalid_value", "{cell}");
         }
     }

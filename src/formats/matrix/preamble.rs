@@ -1,5 +1,6 @@
 //! The formats that describe themselves above their values: GCT, RES and GEO's series matrix.
 
+use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::header::{Format, Header, annotation};
@@ -8,15 +9,15 @@ use crate::error::Result;
 use crate::formats::table::{Row, Table};
 use crate::formats::words::plain;
 
-/// How far down a format's first line may be, under titles.
+/// How far down a format's first line may be, under comments and then titles.
 const SEARCHED_ROWS: usize = 8;
 
 /// Reads the preamble, if there is one, and moves `table` to its first row of values.
 pub fn read(table: &mut Table<'_>, wants_annotations: bool) -> Result<Option<Header>> {
     let rows = table.preview()?;
-    let find = |test: &dyn Fn(&[Row]) -> bool| {
-        (0..rows.len().min(SEARCHED_ROWS)).find(|&at| test(&rows[at..]))
-    };
+    let searched = rows.iter().take_while(|row| row.is_comment()).count() + SEARCHED_ROWS;
+    let find =
+        |test: &dyn Fn(&[Row]) -> bool| (0..rows.len().min(searched)).find(|&at| test(&rows[at..]));
     if let Some(start) = find(&starts_gct) {
         table.skip_titles(start);
         read_gct(table, wants_annotations).map(Some)
@@ -103,6 +104,7 @@ pub fn is_end_mark(row: &Row) -> bool {
 
 fn read_geo(table: &mut Table<'_>, wants_annotations: bool) -> Result<Header> {
     let mut facts: IndexMap<String, Vec<String>> = IndexMap::new();
+    let mut fields: HashMap<String, usize> = HashMap::default();
     let mut has_end_mark = false;
     // Summaries can run over several lines, so only the header ends the preamble for certain.
     let is_header = |row: &Row| plain(&row.text(0)) == "idref";
@@ -113,18 +115,9 @@ fn read_geo(table: &mut Table<'_>, wants_annotations: bool) -> Result<Header> {
             break row;
         }
         has_end_mark |= key.to_ascii_lowercase().ends_with("_table_begin");
-        let Some(field) = key.strip_prefix("!Sample_").filter(|_| wants_annotations) else {
-            continue;
-        };
-        for (column, cell) in row.texts().enumerate().skip(1).filter(|(_, cell)| !cell.is_empty()) {
-            // Samples list their characteristics in any order, so each cell names its own.
-            let named = cell.split_once(':').filter(|_| field.starts_with("characteristics"));
-            let (name, value) = named.unwrap_or((field, &cell));
-            let values = facts.entry(name.trim().to_owned()).or_default();
-            values.resize(values.len().max(column + 1), String::new());
-            if values[column].is_empty() {
-                value.trim().clone_into(&mut values[column]);
-            }
+        if let Some(field) = key.strip_prefix("!Sample_").filter(|_| wants_annotations) {
+            let repeats = fields.entry(field.to_owned()).and_modify(|seen| *seen += 1).or_insert(0);
+            add_geo_facts(&row, field, *repeats, &mut facts);
         }
     };
     if table.preview()?.first().is_none_or(is_end_mark) {
@@ -137,4 +130,28 @@ fn read_geo(table: &mut Table<'_>, wants_annotations: bool) -> Result<Header> {
     let format =
         Format { id_column: 0, leading_columns: 1, genes: None, samples: None, has_end_mark };
     Ok(Header { names: names(&header), annotations, format: Some(format) })
+}
+
+/// Adds a `!Sample_` line, under the names that GEOquery gives. Samples list their
+/// characteristics in any order, so each `name: value` cell goes by its own name.
+fn add_geo_facts(
+    row: &Row,
+    field: &str,
+    repeats: usize,
+    facts: &mut IndexMap<String, Vec<String>>,
+) {
+    for (column, cell) in row.texts().enumerate().skip(1).filter(|(_, cell)| !cell.is_empty()) {
+        let (name, value) =
+            match cell.split_once(':').filter(|_| field.starts_with("characteristics")) {
+                Some((name, value)) if field.ends_with("ch2") => (format!("{name}:ch2"), value),
+                Some((name, value)) => (name.trim().to_owned(), value),
+                None if repeats > 0 => (format!("{field}.{repeats}"), &*cell),
+                None => (field.to_owned(), &*cell),
+            };
+        let values = facts.entry(name).or_default();
+        values.resize(values.len().max(column + 1), String::new());
+        if values[column].is_empty() {
+            value.trim().clone_into(&mut values[column]);
+        }
+    }
 }

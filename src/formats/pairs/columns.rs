@@ -64,5 +64,7 @@ pub fn describe(header: Option<&Row>, rows: &[&Row], is_protein: IsProtein<'_>) 
             values: count(&is_value),
         }
     };
-    (0..width).map(describe).collect()
+    // A column that is headed but empty so far may be the labels.
+    let headed = header.map_or(0, |header| header.width().min(SEARCHED_COLUMNS));
+    (0..width.max(headed)).map(describe).collect()
 }

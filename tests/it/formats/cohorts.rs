@@ -108,6 +108,7 @@ fn samples_join_as_tools_rename_them() {
     let mut cases = Cases::default();
     for (header, labels) in [
         ("TCGA.01,TCGA.02", "TCGA-02,y\nTCGA-01,x"),
+        ("001,002", "2.0,y\n1.0,x"),
         ("X1,X2", "2,y\n1,x"),
         ("/runs/s1.sorted.bam,s2_Aligned.out.bam", "s2,y\ns1,x"),
         ("1,2", ",patient,kind\n0,3,z\n1,2,y\n2,1,x"),
@@ -130,6 +131,16 @@ fn what_is_left_out_or_merged_is_reported() {
         assert!(warnings.contains(part), "{warnings}");
     }
     assert_eq!(shown(Ok(read)), "G1,G2 a:x=9,5 b:y=2,6");
+}
+
+#[test]
+fn spellings_of_one_class_are_merged() {
+    let labels = |table| cohort(MATRIX, table, None, &MatrixOptions::default()).unwrap().labels;
+    assert_eq!(
+        labels("a,Her2 +\nb,her2  +.\nc,Her2 +\nd,Her2 -"),
+        ["Her2 +", "Her2 +", "Her2 +", "Her2 -"]
+    );
+    assert_eq!(labels("a,1.0\nb,1\nc,AA\nd,Aa"), ["1", "1", "AA", "Aa"]);
 }
 
 #[test]

@@ -82,6 +82,9 @@ fn the_models_genes_may_come_late_and_in_any_column() {
     let numbered = "gene,1,2,3\n2,0.5,1,2\n7,3,4,5\n8,6,7,8\n9,1,1,1\n";
     let found = shown(profiles(numbered, &["2", "7", "8", "9"], &MatrixOptions::default()));
     assert_eq!(found, "1=0.5,3,6,1 2=1,4,7,1 3=2,5,8,1");
+    let entrez = |text| shown(profiles(text, &["7157", "4609", "1956"], &MatrixOptions::default()));
+    assert_eq!(entrez("7157,4609,1956\n1,2,3"), "row_1=1,2,3");
+    assert_eq!(entrez("entrez,a\n7157.0,1\n,5\n4609.0,2"), "a=1,2,NaN");
 }
 
 #[test]
@@ -120,6 +123,7 @@ fn refusals_name_the_place_and_the_cause() {
         ("gene,a\nTP53,about 5\nMYC,1\nEGFR,2", "line 2, column 2 (\"a\"): \"about 5\""),
         ("id,TP53,MYC,EGFR\na,1,?,3", "line 2, column 3 (\"MYC\"): \"?\""),
         ("gene,a,b\nTP53,1,2\nMYC,1,2\nEGFR,1", "line 4 has 2 cells"),
+        ("gene,a,b\nTP53,<1,2\nMYC,<1,2\nEGFR,1,2", "\"<1\" is not a number"),
         ("gene,a,a\nTP53,1,2", "sample \"a\" is there twice"),
         ("id,TP53,MYC\na,1,2\na,3,4", "line 3: sample \"a\" is there twice"),
         ("gene,a,,b\nTP53,1,2,3", "column 3 has values but no sample's name"),

@@ -106,6 +106,7 @@ fn nothing_is_dropped_or_assumed_in_silence() {
         ("Q1\tQ2", "Q1?Q2"),
         ("P1\nP1\tP2", "P1?P2 p.tsv, line 1: \"P1\" is no pair"),
         ("P1,P2,1\nP2,P3,\nP1,P3,0", "P1+P2 P1-P3 p.tsv, line 2: \"\" in column 3 is no label"),
+        ("a,b,label\nP1,P2,", "line 2: \"\" in column 3 is no label"),
         ("a,b,label\nP1,P2,0.93", "line 2: \"0.93\" in column 3 is no label"),
         ("P1,P2,P3\nP2,P3,P1", "all hold proteins"),
         ("a,b,gold,seen\nP1,P2,1,0", "could hold the labels"),

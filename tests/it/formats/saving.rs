@@ -88,6 +88,7 @@ pub fn resaved(table: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("blank rows", format!("\n{}", table.replace('\n', "\n\t\t\n \n"))),
         ("trailing separators", table.replace('\n', "\t\t\n")),
         ("comments", format!("# made by a script, version 2\n{table}# the end\n")),
+        ("a long comment", "#%option=value\n".repeat(700) + table),
         ("a title", format!("Supplement 2\n\n{table}")),
         ("a title and commas", format!("Results of the study,,\n,,\n{}", cells(",", &plain))),
         ("a code fence", format!("```text\n{table}```\n")),

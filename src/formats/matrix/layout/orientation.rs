@@ -29,7 +29,7 @@ pub fn find(preview: &Preview<'_>, guide: &Guide<'_>) -> Result<GenesIn> {
         _ => None,
     });
     let settled = match *guide {
-        Guide::Genes(lookup) => by_genes(preview, guide, &hits, lookup.gene_count()),
+        Guide::Genes(_) => by_genes(preview, guide, &hits),
         // Nothing will join, and the join says so with examples.
         Guide::Samples(_) if hits.across + hits.down == 0 => headed.or(Some(GenesIn::Rows)),
         Guide::Samples(_) => by_samples(&hits, preview.rows.len()),
@@ -48,15 +48,10 @@ fn in_columns_if(in_columns: bool) -> GenesIn {
     if in_columns { GenesIn::Columns } else { GenesIn::Rows }
 }
 
-fn by_genes(
-    preview: &Preview<'_>,
-    guide: &Guide<'_>,
-    hits: &Hits,
-    genes: usize,
-) -> Option<GenesIn> {
+fn by_genes(preview: &Preview<'_>, guide: &Guide<'_>, hits: &Hits) -> Option<GenesIn> {
     let &Hits { across, down, width } = hits;
     // Numbered samples can pass for some Entrez genes, but not for half of a model.
-    if across > 0 && 2 * across >= genes {
+    if guide.is_half_of_model(across) {
         return (across != down).then_some(in_columns_if(across > down));
     }
     // Genes in columns would now be too few, but the refusal should list genes and not samples.

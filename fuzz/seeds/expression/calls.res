@@ -1,0 +1,4 @@
+Description	Accession	a	
+	scan
+1
+n	G	1	P
