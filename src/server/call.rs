@@ -8,6 +8,7 @@ use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::response::Response;
 use serde::Deserialize;
+use tokio::time::Instant;
 use utoipa::IntoParams;
 
 use super::App;
@@ -68,11 +69,12 @@ impl Call {
     /// The work stops if this future is dropped, as it is when the client disconnects.
     pub async fn answer(self, cost: Cost, work: impl Work) -> Result<Response, Problem> {
         let (app, (head, body)) = (&self.app, self.request.into_parts());
+        let deadline = app.settings.deadline;
         let answering = async {
             let payload = Payload::receive(app, head, body).await?;
-            app.lanes.run(cost, payload, work).await
+            // Work that waits longer would likely be begun only to be stopped.
+            app.lanes.run(cost, payload, work, Instant::now() + deadline / 2).await
         };
-        let deadline = app.settings.deadline;
         let (mut reply, room) = tokio::time::timeout(deadline, answering).await.map_err(|_| {
             let detail = format!(
                 "past the deadline of {} s: send less at a time, use the command line, or start \

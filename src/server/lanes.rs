@@ -8,6 +8,7 @@
 use std::sync::Arc;
 
 use tokio::sync::Semaphore;
+use tokio::time::{Instant, timeout_at};
 
 use super::budget::{Budget, Lease};
 use super::cost::Cost;
@@ -77,6 +78,8 @@ struct Lane {
     service: Arc<Service>,
     places: Semaphore,
     place_count: usize,
+    /// How many tasks the workers may have in hand. The rest wait here, and hold no memory for work.
+    turns: Arc<Semaphore>,
     memory: Budget,
     workers: Workers,
 }
@@ -104,22 +107,25 @@ impl Lanes {
             return Err(Error::unusable("invalid_option", detail));
         }
         let part = held_bytes / MEMORY_PARTS;
-        let lane = |name, bounds, place_count, parts: usize, [count, threads]: [usize; 2]| {
-            let limits = tighter(bounds, limits);
-            Ok::<_, Error>(Lane {
-                name,
-                service: Arc::new(Service { encoders: Arc::clone(encoders), limits }),
-                places: Semaphore::new(place_count),
-                place_count,
-                memory: Budget::new(parts * part),
-                workers: Workers::start(name, count, threads)?,
-            })
-        };
+        let lane =
+            |name, bounds, place_count, parts: usize, [count, threads, turns]: [usize; 3]| {
+                let limits = tighter(bounds, limits);
+                Ok::<_, Error>(Lane {
+                    name,
+                    service: Arc::new(Service { encoders: Arc::clone(encoders), limits }),
+                    places: Semaphore::new(place_count),
+                    place_count,
+                    turns: Arc::new(Semaphore::new(turns)),
+                    memory: Budget::new(parts * part),
+                    workers: Workers::start(name, count, threads)?,
+                })
+            };
         Ok(Self {
             lanes: [
-                lane("small", SMALL, queue, 1, [threads, 1])?,
-                lane("medium", MEDIUM, queue.div_ceil(2), 5, [2, threads])?,
-                lane("large", limits, queue.div_ceil(16), 17, [2, threads])?,
+                // These workers go from task to task without waiting to be woken.
+                lane("small", SMALL, queue, 1, [threads, 1, queue])?,
+                lane("medium", MEDIUM, queue.div_ceil(2), 5, [2, threads, 2])?,
+                lane("large", limits, queue.div_ceil(16), 17, [2, threads, 2])?,
             ],
             transit: Budget::new(TRANSIT_PARTS * part),
             spare_bytes: part / 2,
@@ -132,11 +138,14 @@ impl Lanes {
     }
 
     /// Runs `work` in the first lane that it fits, and gives its reply with the room for it.
+    ///
+    /// Work that is still waiting at `start_by` is refused.
     pub async fn run(
         &self,
         cost: Cost,
         payload: Payload,
         work: impl Work,
+        start_by: Instant,
     ) -> Result<(Reply, Lease), Problem> {
         let body_bytes = payload.len();
         let request = Arc::new((payload, work));
@@ -146,14 +155,17 @@ impl Lanes {
             if body_bytes > limits.body_bytes {
                 continue;
             }
-            let _place = (lane.places.try_acquire()).map_err(|_| {
-                Problem::busy(&format!("the queue of {} requests is full", lane.name))
-            })?;
-            let memory = lane.memory.lend(cost.bytes(request.0.most_text(limits), limits)).await;
+            let busy = || Problem::busy(&format!("the queue of {} requests is full", lane.name));
+            let _place = lane.places.try_acquire().map_err(|_| busy())?;
+            let admission = async {
+                let turn = Arc::clone(&lane.turns).acquire_owned().await;
+                (turn, lane.memory.lend(cost.bytes(request.0.most_text(limits), limits)).await)
+            };
+            let (turn, memory) = timeout_at(start_by, admission).await.map_err(|_| busy())?;
             let (service, request) = (Arc::clone(&lane.service), Arc::clone(&request));
-            // The lease goes with the task, since cancelled work holds memory until it stops.
+            // The task owns its turn and its memory, since cancelled work has them until it stops.
             let task = move |job: &Job| {
-                let (payload, work) = &*request;
+                let (_turn, (payload, work)) = (turn, &*request);
                 Ok((work(&service, payload, job)?, memory))
             };
             match lane.workers.run(Job::default(), task).await {
