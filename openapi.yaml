@@ -93,21 +93,17 @@ paths:
       operationId: features
       parameters:
       - name: encoder
-        in: path
+        in: query
         description: '`wavelet` (the default), `esm2-8m` or `esm2-35m`.'
-        required: true
+        required: false
         schema:
-          type:
-          - string
-          - 'null'
+          type: string
       - name: skip_invalid
-        in: path
+        in: query
         description: Answer for the usable proteins, and list the others in `skipped`.
-        required: true
+        required: false
         schema:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
       requestBody:
         content:
           application/json:
@@ -497,46 +493,36 @@ paths:
           type: string
         example: yeast
       - name: prior
-        in: path
+        in: query
         description: The share of true pairs to assume, between 0 and 1. The default is on the model's card.
-        required: true
+        required: false
         schema:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
       - name: skip_invalid
-        in: path
+        in: query
         description: Answer for the usable records, and list the others in `skipped`.
-        required: true
+        required: false
         schema:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
       - name: genes_in
-        in: path
+        in: query
         description: Which way round the matrix is, if the model's genes do not tell.
-        required: true
+        required: false
         schema:
-          oneOf:
-          - $ref: '#/components/schemas/GenesIn'
-          - type: 'null'
+          $ref: '#/components/schemas/GenesIn'
       - name: id_column
-        in: path
+        in: query
         description: The heading, or the number from 1, of the column that names the matrix's rows.
-        required: true
+        required: false
         schema:
-          type:
-          - string
-          - 'null'
+          type: string
       - name: decimal
-        in: path
+        in: query
         description: The matrix's decimal mark, if its numbers do not tell.
-        required: true
+        required: false
         schema:
-          oneOf:
-          - $ref: '#/components/schemas/Decimal'
-          - type: 'null'
+          $ref: '#/components/schemas/Decimal'
       requestBody:
         content:
           application/json:
@@ -660,47 +646,37 @@ paths:
           type: string
         example: yeast
       - name: top
-        in: path
+        in: query
         description: How many hits to give; 1,000 by default.
-        required: true
+        required: false
         schema:
-          type:
-          - integer
-          - 'null'
+          type: integer
           minimum: 0
       - name: per_bait
-        in: path
+        in: query
         description: Give that many for each bait.
-        required: true
+        required: false
         schema:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
       - name: prior
-        in: path
+        in: query
         description: The share of true pairs to assume; 0.01 by default.
-        required: true
+        required: false
         schema:
-          type:
-          - number
-          - 'null'
+          type: number
           format: double
       - name: skip_training
-        in: path
+        in: query
         description: Pass over the pairs that the model was trained on.
-        required: true
+        required: false
         schema:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
       - name: skip_invalid
-        in: path
+        in: query
         description: Screen the usable proteins, and list the others in `skipped`.
-        required: true
+        required: false
         schema:
-          type:
-          - boolean
-          - 'null'
+          type: boolean
       requestBody:
         content:
           application/json:
@@ -1190,6 +1166,12 @@ components:
               - expression
         description: A model for expression profiles.
       description: A model's method, parameters, training data and measured accuracy.
+    Decimal:
+      type: string
+      description: The mark between a number's whole part and its fraction.
+      enum:
+      - point
+      - comma
     EncoderIdentity:
       type: object
       description: What a model records of its encoder, so that it is never fed another's numbers.
@@ -1482,6 +1464,12 @@ components:
           items:
             type: string
           description: What the user should know.
+    GenesIn:
+      type: string
+      description: Which way round a matrix is.
+      enum:
+      - rows
+      - columns
     Health:
       type: object
       description: The state of the server.

@@ -9,6 +9,7 @@ mod budget;
 mod call;
 mod connection;
 mod cost;
+mod courtesy;
 mod form;
 mod lanes;
 mod lifecycle;

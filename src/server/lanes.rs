@@ -12,6 +12,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::budget::{Budget, Lease};
 use super::cost::Cost;
+use super::courtesy::Courtesy;
 use super::payload::Payload;
 use super::problem::Problem;
 use super::reply::Reply;
@@ -71,6 +72,7 @@ pub struct Lanes {
     transit: Budget,
     /// The part of that which large bodies and answers must leave.
     spare_bytes: usize,
+    courtesy: Arc<Courtesy>,
 }
 
 struct Lane {
@@ -129,6 +131,7 @@ impl Lanes {
             ],
             transit: Budget::new(TRANSIT_PARTS * part),
             spare_bytes: part / 2,
+            courtesy: Arc::new(Courtesy::new()),
         })
     }
 
@@ -150,7 +153,7 @@ impl Lanes {
         let body_bytes = payload.len();
         let request = Arc::new((payload, work));
         let mut refusal = None;
-        for lane in self.lanes.iter().skip(cost.is_screen.into()) {
+        for (rank, lane) in self.lanes.iter().enumerate().skip(cost.is_screen.into()) {
             let limits = &lane.service.limits;
             if body_bytes > limits.body_bytes {
                 continue;
@@ -168,8 +171,13 @@ impl Lanes {
                 let (_turn, (payload, work)) = (turn, &*request);
                 Ok((work(&service, payload, job)?, memory))
             };
-            match lane.workers.run(Job::default(), task).await {
+            let job =
+                if rank == 0 { Job::default() } else { Job::observed_by(self.courtesy.clone()) };
+            match lane.workers.run(job, task).await {
                 Ok((reply, mut memory)) => {
+                    if rank == 0 {
+                        self.courtesy.note_small_request();
+                    }
                     // A slow reader then holds up no work, unless there is no other room.
                     memory.shrink_to(reply.len());
                     let room = self.hold(reply.len(), reply.len()).unwrap_or(memory);

@@ -16,6 +16,7 @@ use utoipa_swagger_ui::Config;
 
 use super::problem::{InferenceError, PROBLEM_JSON, Problem, unknown_route};
 use super::reply::{JSON, SKIPPED, TSV, WARNINGS};
+use crate::formats::{Decimal, GenesIn};
 
 const KEY_SCHEME: &str = "key";
 
@@ -50,7 +51,7 @@ const BODY_FAILURES: [(&str, &str); 4] = [
         (name = "inference", description = "The KServe Open Inference Protocol"),
         (name = "operations", description = "Probes and metrics"),
     ),
-    components(schemas(Problem, InferenceError))
+    components(schemas(Problem, InferenceError, GenesIn, Decimal))
 )]
 struct Outline;
 

@@ -25,6 +25,7 @@ pub enum FeatureInput<'a> {
 
 /// Options for describing proteins.
 #[derive(Clone, Debug, Default, Deserialize, IntoParams, ToSchema)]
+#[into_params(parameter_in = Query)]
 #[serde(deny_unknown_fields)]
 pub struct FeatureOptions {
     /// `wavelet` (the default), `esm2-8m` or `esm2-35m`.

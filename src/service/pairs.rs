@@ -36,6 +36,7 @@ pub enum PairInput<'a> {
 
 /// Options for classifying pairs.
 #[derive(Clone, Debug, Default, Deserialize, IntoParams, ToSchema)]
+#[into_params(parameter_in = Query)]
 #[serde(deny_unknown_fields)]
 pub struct PairOptions {
     /// The share of true pairs to assume, between 0 and 1. The default is on the model's card.

@@ -41,6 +41,7 @@ pub enum ProfileInput<'a> {
 
 /// Options for classifying profiles.
 #[derive(Clone, Debug, Default, Deserialize, IntoParams, ToSchema)]
+#[into_params(parameter_in = Query)]
 #[serde(deny_unknown_fields)]
 pub struct ProfileOptions {
     /// Which way round the matrix is, if the model's genes do not tell.

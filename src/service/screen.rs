@@ -40,6 +40,7 @@ pub enum ScreenInput<'a> {
 
 /// Options for a screen.
 #[derive(Clone, Debug, Default, Deserialize, IntoParams, ToSchema)]
+#[into_params(parameter_in = Query)]
 #[serde(deny_unknown_fields)]
 pub struct ScreenOptions {
     /// How many hits to give; 1,000 by default.

@@ -82,12 +82,24 @@ fn json_is_read_whatever_it_is_called_and_however_it_is_sent() {
         post("Transfer-Encoding", "chunked").send(format!("\u{feff} {body}").as_bytes()),
     ];
     ways.into_iter().for_each(|way| assert_eq!(Response::from(way).text(), expected));
+}
 
-    let packed = Response::from(post("Accept-Encoding", "br, gzip").send_string(&body));
-    assert_eq!(packed.header("content-encoding"), Some("gzip"));
-    let mut unpacked = String::new();
-    GzDecoder::new(&packed.body[..]).read_to_string(&mut unpacked).unwrap();
-    assert_eq!(unpacked, expected);
+#[test]
+fn an_answer_is_compressed_only_if_it_is_long_and_the_client_accepts_it() {
+    let server = Server::start(&[]);
+    let get = |path: &str, accepted: &str| {
+        let mut bytes = Vec::new();
+        let request = format!("GET {path} HTTP/1.0\r\nAccept-Encoding: {accepted}\r\n\r\n");
+        server.connect(&request).read_to_end(&mut bytes).unwrap();
+        let body =
+            bytes.split_off(bytes.windows(4).position(|end| end == b"\r\n\r\n").unwrap() + 4);
+        (String::from_utf8(bytes).unwrap().contains("content-encoding: gzip"), body)
+    };
+    let ((is_packed, packed), mut unpacked) = (get("/v1/models", "br, gzip"), Vec::new());
+    assert!(is_packed);
+    GzDecoder::new(&packed[..]).read_to_end(&mut unpacked).unwrap();
+    assert_eq!(get("/v1/models", "gzip;q=0"), (false, unpacked));
+    assert!(!get("/v1/models/yeast/example", "gzip").0);
 }
 
 #[test]

@@ -16,6 +16,15 @@ fn the_committed_specification_is_current() {
 }
 
 #[test]
+fn every_schema_that_it_names_is_defined() {
+    let served = Server::start(&[]).get("/openapi.yaml").text();
+    for reference in served.split("'#/components/schemas/").skip(1) {
+        let name = reference.split('\'').next().unwrap();
+        assert!(served.contains(&format!("\n    {name}:\n")), "{name}");
+    }
+}
+
+#[test]
 fn its_browser_needs_no_other_host() {
     let server = Server::start(&[]);
     let page = server.get("/docs").text();
