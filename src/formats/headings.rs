@@ -51,7 +51,7 @@ const VOCABULARY: [(Heading, &str); 8] = [
         "description genedescription desc genetitle title chr chrom chromosome seqnames start end \
          stop strand length genelength width effectivelength efflength gccontent transcriptlength \
          startposition endposition chromosomename biotype \
-         genebiotype genetype transcriptids cytoband locus call abscall gweight eweight codeclass",
+         genebiotype genetype transcriptids cytoband locus call abscall gweight codeclass",
     ),
     (
         Heading::Summary,
@@ -62,7 +62,7 @@ const VOCABULARY: [(Heading, &str); 8] = [
     (
         Heading::Clinical,
         "type subtype group condition diagnosis phenotype status tissue disease cancer tumor \
-         tumour outcome response target y age sex gender batch stage grade split",
+         tumour outcome response target y age sex gender batch stage grade split eweight",
     ),
 ];
 

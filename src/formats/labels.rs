@@ -38,7 +38,7 @@ impl LabelFile {
             }
             let labels = match cls::parse(&rows, &mut table.warnings)? {
                 Some(labels) => Self::Cls(labels),
-                None => Self::Table(LabelTable::new(rows)?),
+                None => Self::Table(LabelTable::new(rows, table.separator)?),
             };
             Ok((labels, table.into_warnings(file)))
         })

@@ -27,7 +27,7 @@ const FEWEST_ROWS: usize = 24;
 /// The rows of a table that are not blank.
 pub(super) struct Table<'a> {
     lines: Lines<'a>,
-    separator: u8,
+    pub separator: u8,
     preview: VecDeque<Row>,
     /// Whether it came from a workbook, whose rows stop at their last filled cell.
     pub is_workbook: bool,

@@ -15,12 +15,13 @@ use crate::formats::words::{Tally, listed};
 
 pub struct LabelTable {
     rows: Vec<Row>,
+    separator: u8,
     /// The keys of the cells in each column.
     keys: Vec<HashSet<String>>,
 }
 
 impl LabelTable {
-    pub fn new(rows: Vec<Row>) -> Result<Self> {
+    pub fn new(rows: Vec<Row>, separator: u8) -> Result<Self> {
         let mut keys = vec![HashSet::default(); rows.iter().map(Row::width).max().unwrap_or(0)];
         if keys.len() < 2 {
             let detail = "a label table needs two columns, for the sample and its label; only a \
@@ -34,7 +35,7 @@ impl LabelTable {
                 keys.insert(key(&cell));
             }
         }
-        Ok(Self { rows, keys })
+        Ok(Self { rows, separator, keys })
     }
 
     /// The most of `names` that any one column holds.
@@ -70,9 +71,11 @@ impl LabelTable {
         let is_joined =
             |row: &Row| possible.iter().any(|&at| samples.find(&row.text(at)).is_some());
         let (mut names, start) = header::find(&self.rows, &is_joined, wanted, warnings);
-        names.resize(self.keys.len(), String::new());
         let is_label = |row: &&Row| !row.is_comment() || is_joined(row);
         let rows: Vec<_> = self.rows[start..].iter().filter(is_label).collect();
+
+        let width = self.width(&names, &rows)?.max(possible[possible.len() - 1] + 1).max(2);
+        names.resize(width, String::new());
 
         // Row numbers and ages pass for samples that are numbered, so a heading counts first.
         let is_headed = |at: usize| Heading::of(&names[at]).is_identifier();
@@ -85,9 +88,13 @@ impl LabelTable {
             "" => format!("column {}", at + 1),
             name => name.to_owned(),
         };
+        let cell = |row: &Row, at: usize| match self.separator {
+            b' ' if at + 1 == width => row.texts().skip(at).collect::<Vec<_>>().join(" "),
+            _ => row.text(at).into_owned(),
+        };
         let column = |at: usize| Annotation {
             name: title(at),
-            values: rows.iter().map(|row| row.text(at).into_owned()).collect(),
+            values: rows.iter().map(|row| cell(row, at)).collect(),
         };
         let is_index =
             |at: usize| at == 0 && names.len() > 2 && names[0].is_empty() && is_counter(0);
@@ -95,6 +102,25 @@ impl LabelTable {
         let others: Vec<_> = others.map(column).collect();
         let given = &others[choose(&others, wanted, warnings)?].values;
         assign(&rows, id, given, &samples, matrix.samples.len(), warnings)
+    }
+
+    /// The number of columns. A label such as `Luminal A` must not be cut at its separator: among
+    /// spaces the last column takes the rest of its line, and elsewhere the line is refused.
+    fn width(&self, names: &[String], rows: &[&Row]) -> Result<usize> {
+        let shortest = rows.iter().map(|row| row.len()).filter(|&cells| cells > 1).min();
+        let columns = if names.is_empty() { shortest.unwrap_or(0) } else { names.len() };
+        match (self.separator, rows.iter().find(|row| row.width() > columns)) {
+            (b' ', _) => Ok(columns),
+            (b'\t', _) | (_, None) => Ok(self.keys.len()),
+            (_, Some(row)) => {
+                let detail = format!(
+                    "line {} has more than the table's {columns} cells: put quotes around a label \
+                     that holds the separator",
+                    row.line
+                );
+                Err(Error::malformed("invalid_table", detail))
+            }
+        }
     }
 }
 

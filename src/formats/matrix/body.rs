@@ -44,7 +44,7 @@ pub fn read(
     };
     body.check_complete()?;
     body.left_out
-        .report("left out rows that are totals, notes or unnamed", &mut body.table.warnings);
+        .report("left out rows that are totals, notes, facts or unnamed", &mut body.table.warnings);
     let Layout { samples, annotations, units, .. } = body.layout;
     let units = units.map(|units| units.name);
     Ok(Matrix { samples, values, annotations, units, warnings: Vec::new() })
@@ -211,7 +211,7 @@ impl Body<'_, '_> {
         if (id.starts_with("__") || id.starts_with("N_")) && is_among(id, READ_TALLIES) {
             return false;
         }
-        let is_other = is_missing(id) && id != "nan" || is_total(id) && !guide.is_gene(id);
+        let is_other = is_missing(id) && id != "nan" || is_no_gene(id) && !guide.is_gene(id);
         if is_other {
             self.left_out.add(&format!("line {}: {}", row.line, row.summary()));
         }
@@ -237,7 +237,7 @@ impl Body<'_, '_> {
                 Some(&column) => row.text(column).into_owned(),
                 None => format!("row_{}", self.rows),
             };
-            if is_total(&name) || is_total(&row.text(0)) {
+            if [&*name, &*row.text(0)].into_iter().any(|id| row_heading(id) == Heading::Summary) {
                 self.left_out.add(&format!("line {}: {}", row.line, row.summary()));
                 continue;
             }
@@ -260,12 +260,15 @@ impl Body<'_, '_> {
     }
 }
 
-/// Gene symbols are in capitals and may be as short as `SD`, so only the plainest words count.
-fn is_total(id: &str) -> bool {
-    matches!(id.len(), 3..=12)
-        && !id.bytes().any(|byte| byte.is_ascii_digit())
-        && (id.len() > 3 || id.eq_ignore_ascii_case("sum"))
-        && Heading::of(id) == Heading::Summary
+/// What the name of a row means. Most are passed over cheaply, since no heading has a digit.
+fn row_heading(id: &str) -> Heading {
+    let is_word = matches!(id.len(), 3..=12) && !id.bytes().any(|byte| byte.is_ascii_digit());
+    if is_word { Heading::of(id) } else { Heading::Other }
+}
+
+/// A row of classes that was taken for a gene would give the labels away.
+fn is_no_gene(id: &str) -> bool {
+    matches!(row_heading(id), Heading::Summary | Heading::Label | Heading::Clinical)
 }
 
 fn on_line(error: Error, row: &Row) -> Error {

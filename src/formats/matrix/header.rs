@@ -37,8 +37,10 @@ pub struct Format {
 /// Finds the header of a table with no preamble, and moves `table` to its first row of values.
 pub fn find(table: &mut Table<'_>, guide: &Guide<'_>) -> Result<Header> {
     let rows = table.preview()?;
-    let later: Vec<_> = rows[rows.len() / 2..].iter().filter(|row| !row.is_comment()).collect();
-    let kinds = kinds(&spread(&later));
+    let has_number = |row: &&Row| (0..row.len()).any(|at| Kind::of(row.bytes(at)) == Kind::Number);
+    let numbered: Vec<_> = rows.iter().filter(|row| !row.is_comment()).filter(has_number).collect();
+    // Titles and the header are in the first half.
+    let kinds = kinds(&spread(&numbered[numbered.len() / 2..]));
     let numeric: Vec<_> = (0..kinds.len()).filter(|&at| kinds[at] == Kind::Number).collect();
     if numeric.is_empty() {
         let last = &rows[rows.len() - 1];
@@ -171,7 +173,9 @@ impl Shape<'_> {
         let cells = || self.numeric.iter().map(|&at| row.text(at)).filter(|cell| !cell.is_empty());
         let count = cells().count();
         let distinct = cells().collect::<HashSet<_>>().len();
-        let is_whole = cells().all(|cell| cell.parse::<u64>().is_ok());
+        let is_name =
+            |cell: &str| cell.parse::<u64>().is_ok() || Kind::of(cell.as_bytes()) == Kind::Text;
+        let is_whole = cells().all(|cell| is_name(&cell));
         let is_unnamed = row.text(0).is_empty() || row.width() + 1 == self.kinds.len();
         let are_genes = || self.guide.is_half_of_model(self.guide.hits(cells()));
         let are_names = count > 1 && 10 * distinct > 9 * count;

@@ -63,6 +63,7 @@ impl Layout {
         let mut warnings = Vec::new();
         let (has_header, format) = (!header.names.is_empty(), header.format);
         let columns = columns::describe(header.names, &rows);
+        refuse_long_form(&columns)?;
         let preview = Preview { columns: &columns, rows: &rows, is_whole, has_header, format };
         let units = match options.genes_in {
             Some(GenesIn::Columns) => None,
@@ -116,6 +117,21 @@ impl Layout {
             format,
         })
     }
+}
+
+/// A row for each sample and gene would pass for one sample with every gene repeated.
+fn refuse_long_form(columns: &[Column]) -> Result<()> {
+    const WIDEST: usize = 8;
+    let has = |heading| {
+        columns.iter().any(|column| column.heading == heading && column.kind == Kind::Text)
+    };
+    if columns.len() <= WIDEST && has(Heading::Sample) && has(Heading::Gene) {
+        return Err(invalid(
+            "it has a column of samples and a column of genes: pivot it into a matrix, with a row \
+             for each gene and a column for each sample",
+        ));
+    }
+    Ok(())
 }
 
 /// The columns of values, and those of facts about the samples.

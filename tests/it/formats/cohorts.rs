@@ -99,6 +99,11 @@ fn a_matrix_can_hold_its_own_labels() {
     cases.equal("titles", &read(&geo, "t1,x\nt2,x\nt3,y\nt4,y", None), JOINED);
     cases.mentions("two", &read(&geo, "", None), "\"kind\", \"sex\": name one with --label-column");
     let numeric = read("G1,G2,y\n1,5,0\n2,6,1", "", Some("y"));
+    cases.equal(
+        "numbered genes",
+        &read("0,1,2,label\n1.5,5,3,0\n2,6,3,1", "", None),
+        "0,1,2 row_1:0=1.5,5,3 row_2:1=2,6,3",
+    );
     cases.equal("numeric classes", &numeric, "G1,G2 row_1:0=1,5 row_2:1=2,6");
     cases.finish();
 }
@@ -144,6 +149,20 @@ fn spellings_of_one_class_are_merged() {
 }
 
 #[test]
+fn labels_keep_their_spaces() {
+    for header in ["", "sample label\n"] {
+        let table = format!("{header}a Luminal A\nb Luminal B\nc Luminal A\nd Basal");
+        let labels = cohort(MATRIX, table, None, &MatrixOptions::default()).unwrap().labels;
+        assert_eq!(labels, ["Luminal A", "Luminal B", "Luminal A", "Basal"]);
+    }
+}
+
+#[test]
+fn a_row_of_classes_is_no_gene() {
+    assert_eq!(read(format!("{MATRIX}Class\t0\t0\t1\t1\n"), "a,x\nb,x\nc,y\nd,y", None), JOINED);
+}
+
+#[test]
 fn refusals_name_the_cause() {
     let two_columns = "id,sex,kind\na,F,x\nb,M,x\nc,F,y\nd,M,y";
     let mut cases = Cases::default();
@@ -152,6 +171,7 @@ fn refusals_name_the_cause() {
         ("p,x\nq,y", None, "l.txt: no sample joins"),
         ("x\nx\ny\ny", None, "two columns"),
         ("a,x\nb,y\na,y", None, "line 3: sample \"a\" is labelled both"),
+        ("id,label\na,x\nb,x, NOS\nc,y", None, "line 3 has more than"),
         ("a,NA\nb,", None, "empty or NA"),
         (two_columns, None, "\"sex\", \"kind\": name one with --label-column"),
         (two_columns, Some("type"), "no label column \"type\""),
