@@ -19,3 +19,4 @@ pub mod service;
 pub mod simd;
 pub mod sparse;
 pub mod statistics;
+mod whole_file;

@@ -34,7 +34,7 @@ pub struct Settings {
 pub struct Fitted {
     /// What it was trained with.
     pub settings: Settings,
-    /// What it was trained on.
+    /// What it was trained on. Under `default`, an embedding is kept as its unit vector.
     pub set: TrainingSet,
     /// The `default` preset's projection and ridge scorer.
     pub kernel_parts: Option<(Arc<Projection>, Ridge)>,
@@ -72,16 +72,13 @@ pub struct Prediction {
 impl Classifier {
     /// Trains, and reports the cross-validated accuracy for no, one and two known proteins.
     pub fn train(
-        set: TrainingSet,
+        mut set: TrainingSet,
         settings: Settings,
         job: &Job,
     ) -> Result<(Self, Vec<HeldOutAccuracy>)> {
         let space = match settings.preset {
             Preset::Paper => None,
-            Preset::Default => {
-                let projection = Projection::fit(&set.proteins, settings.geometry)?;
-                Some(Arc::new(Space::new(&set, Arc::new(projection), settings.geometry)))
-            }
+            Preset::Default => Some(Arc::new(Space::fit(&mut set, settings.geometry)?)),
         };
         let held_out = cross_validate(&set, space.as_ref(), settings.seed, job)?;
         let (calibration, accuracy) = Calibration::fit(&held_out.groups, settings.preset);

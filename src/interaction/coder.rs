@@ -26,12 +26,38 @@ pub struct Space {
 
 impl Space {
     pub fn new(set: &TrainingSet, projection: Arc<Projection>, geometry: Geometry) -> Self {
-        let kernel = ProteinKernel::new(
-            projection.unit_vectors(&set.proteins),
-            projection.width(),
-            geometry.kernel(),
-        );
+        let vectors = match geometry {
+            Geometry::Wavelet => projection.unit_vectors(&set.proteins),
+            Geometry::Embedding => {
+                set.proteins.iter().flat_map(|protein| &*protein.descriptor).copied().collect()
+            }
+        };
+        let kernel = ProteinKernel::new(vectors, projection.width(), geometry.kernel());
         Self { normalisers: kernel.normalisers(&set.pairs), projection, kernel }
+    }
+
+    /// Fits a space to `set`. Embeddings are wide, so there its proteins keep only unit vectors.
+    pub fn fit(set: &mut TrainingSet, geometry: Geometry) -> Result<Self> {
+        let projection = Projection::fit(&set.proteins, geometry)?;
+        if geometry == Geometry::Embedding {
+            let vectors = projection.unit_vectors(&set.proteins);
+            for (protein, vector) in set.proteins.iter_mut().zip(vectors.chunks(projection.width()))
+            {
+                protein.descriptor = vector.into();
+            }
+        }
+        Ok(Self::new(set, Arc::new(projection), geometry))
+    }
+
+    /// The proteins' unit vectors, one after another. A training protein's is the one at hand.
+    pub fn unit_vectors(&self, subjects: &[Subject]) -> Vec<f32> {
+        let new = subjects.iter().filter(|(_, index)| index.is_none());
+        let projected = self.projection.unit_vectors(new.map(|&(protein, _)| protein));
+        let mut projected = projected.chunks(self.projection.width());
+        let vector = |&(_, index): &Subject| {
+            index.map(|index| self.kernel.vector(index)).or_else(|| projected.next())
+        };
+        subjects.iter().filter_map(vector).collect::<Vec<_>>().concat()
     }
 }
 
@@ -55,7 +81,7 @@ pub struct Measurement {
 }
 
 /// A query protein, and its index in the training set if it is there.
-type Subject<'a> = (&'a Protein, Option<usize>);
+pub type Subject<'a> = (&'a Protein, Option<usize>);
 
 impl Coder {
     /// The `default` dictionary of the pairs that pass `is_used`.
@@ -133,25 +159,26 @@ fn measure_pair(
 
 fn measure_symmetric(
     set: &TrainingSet,
-    Space { projection, kernel, .. }: &Space,
+    space: &Space,
     dictionary: &SymmetricDictionary,
     pairs: &[[Subject; 2]],
     fresh_rows: &mut Aligned<f32>,
     workspace: &mut symmetric::Workspace,
 ) -> Vec<Measurement> {
+    let kernel = &space.kernel;
     let tabulated = |index: Option<usize>| index.filter(|_| symmetric::is_tabulated(kernel));
-    let others = pairs.as_flattened().iter().filter(|(_, index)| tabulated(*index).is_none());
-    let mut fresh: Vec<&Protein> = others.map(|&(protein, _)| protein).collect();
-    fresh.sort_unstable_by_key(|protein| protein.digest);
-    fresh.dedup_by_key(|protein| protein.digest);
-    let fresh_vectors = projection.unit_vectors(fresh.iter().copied());
-    let fresh_vectors: Vec<&[f32]> = fresh_vectors.chunks_exact(projection.width()).collect();
+    let mut fresh = pairs.as_flattened().to_vec();
+    fresh.retain(|&(_, index)| tabulated(index).is_none());
+    fresh.sort_unstable_by_key(|(protein, _)| protein.digest);
+    fresh.dedup_by_key(|(protein, _)| protein.digest);
+    let fresh_vectors = space.unit_vectors(&fresh);
+    let fresh_vectors: Vec<&[f32]> = fresh_vectors.chunks(space.projection.width()).collect();
     kernel.write_rows(&fresh_vectors, fresh_rows);
 
     let vector_and_row = |(protein, index): Subject| match tabulated(index) {
         Some(index) => (kernel.vector(index), kernel.row(index)),
         None => {
-            let position = fresh.partition_point(|other| other.digest < protein.digest);
+            let position = fresh.partition_point(|(other, _)| other.digest < protein.digest);
             (
                 fresh_vectors[position],
                 &fresh_rows[position * kernel.stride()..][..kernel.protein_count()],

@@ -13,7 +13,9 @@ use crate::simd::{Decay, Panels, dot};
 /// Texture features outnumber composition features, and would otherwise drown them.
 const TEXTURE_WEIGHT: f64 = 0.35;
 /// Added to each eigenvalue, so that whitening does not blow up axes of pure noise.
-const EIGENVALUE_FLOOR: f64 = 0.05;
+const EIGENVALUE_FLOOR: f64 = 2.0;
+/// Axes beyond these add size and no accuracy.
+const MAX_AXES: usize = 320;
 
 /// How an encoder's descriptors are compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,7 +82,7 @@ impl Projection {
     }
 
     /// The length of a projected vector.
-    pub(super) fn width(&self) -> usize {
+    pub fn width(&self) -> usize {
         if self.axes.is_empty() { self.mean.len() } else { self.axes.len() / self.mean.len() }
     }
 
@@ -113,7 +115,7 @@ impl Projection {
     }
 }
 
-/// The principal axes of z-scores, each divided by the fourth root of its variance.
+/// The leading principal axes of z-scores, each divided by the fourth root of its variance.
 fn whitening_axes(scores: &Mat<f64>) -> Result<Vec<f32>> {
     let width = scores.ncols();
     let mut covariance = Mat::zeros(width, width);
@@ -128,8 +130,8 @@ fn whitening_axes(scores: &Mat<f64>) -> Result<Vec<f32>> {
     let eigen = covariance
         .self_adjoint_eigen(Side::Lower)
         .map_err(|_| Error::internal("the embeddings' principal axes could not be computed"))?;
-    let mut axes = Vec::with_capacity(width * width);
-    for axis in 0..width {
+    let mut axes = Vec::new();
+    for axis in (0..width).rev().take(MAX_AXES) {
         let factor = (eigen.S()[axis] + EIGENVALUE_FLOOR).powf(-0.25);
         axes.extend(eigen.U().col(axis).iter().map(|value| (value * factor) as f32));
     }

@@ -185,9 +185,8 @@ impl<'a> Scorer<'a> {
     }
 
     fn unit_vectors(&self, proteins: &[usize]) -> Vec<f32> {
-        self.space
-            .projection
-            .unit_vectors(proteins.iter().map(|&protein| &self.screen.proteins[protein]))
+        let subject = |&protein: &usize| (&self.screen.proteins[protein], self.known[protein]);
+        self.space.unit_vectors(&proteins.iter().map(subject).collect::<Vec<_>>())
     }
 
     fn write_rows(&self, vectors: &[f32], rows: &mut Aligned<f32>) {

@@ -71,14 +71,6 @@ pub fn geometry_of(encoder: &EncoderIdentity) -> Geometry {
     if encoder.is_language_model() { Geometry::Embedding } else { Geometry::Wavelet }
 }
 
-/// A descriptor as a model file gives it back: embeddings are kept in half precision.
-pub fn as_stored(descriptor: Arc<[f32]>, encoder: &EncoderIdentity) -> Arc<[f32]> {
-    if !encoder.is_language_model() {
-        return descriptor;
-    }
-    descriptor.iter().map(|&value| f16::from_f32(value).to_f32()).collect()
-}
-
 impl InteractionModel {
     /// Joins a classifier to its card, and to at least one record for each of its proteins.
     pub fn new(
@@ -114,7 +106,7 @@ impl InteractionModel {
     pub(super) fn write(&self, tensors: &mut TensorWriter) -> Result<()> {
         let Fitted { set, kernel_parts, calibration, .. } = self.classifier.fitted();
         let (proteins, pairs, width) =
-            (set.proteins.len(), set.pairs.len(), self.card.encoder.width);
+            (set.proteins.len(), set.pairs.len(), set.proteins[0].descriptor.len());
         let descriptors = set.proteins.iter().flat_map(|protein| &*protein.descriptor).copied();
         if self.card.encoder.is_language_model() {
             tensors.add(
@@ -138,6 +130,7 @@ impl InteractionModel {
             &set.pairs.iter().map(|pair| pair.label as u8).collect::<Vec<_>>(),
         );
         if let Some((projection, ridge)) = kernel_parts {
+            let width = projection.mean.len();
             tensors.add("projection_mean", &[width], &projection.mean);
             tensors.add("projection_scale", &[width], &projection.scale);
             tensors.add(
@@ -165,7 +158,12 @@ impl InteractionModel {
             geometry: geometry_of(&card.encoder),
             seed: card.training.seed,
         };
-        let proteins = read_proteins(&card.encoder, tensors)?;
+        let width = card.encoder.descriptor_width();
+        let projection = (settings.preset == Preset::Default)
+            .then(|| read_projection(width, settings.geometry, tensors))
+            .transpose()?;
+        let kept_width = projection.as_ref().map_or(width, Projection::width);
+        let proteins = read_proteins(&card.encoder, kept_width, tensors)?;
         let set =
             TrainingSet { pairs: read_pairs(proteins.len(), settings.preset, tensors)?, proteins };
         let records: Vec<Vec<RecordNames>> = tensors.get_json("identifiers")?;
@@ -175,18 +173,22 @@ impl InteractionModel {
         if records.len() != set.proteins.len() || !records.iter().all(is_named) {
             return Err(damaged("a protein has no identifier"));
         }
-        let kernel_parts = (settings.preset == Preset::Default)
-            .then(|| read_kernel_parts(&set, tensors))
-            .transpose()?;
+        let with_ridge =
+            |projection| -> Result<_> { Ok((Arc::new(projection), read_ridge(&set, tensors)?)) };
+        let kernel_parts = projection.map(with_ridge).transpose()?;
         let fitted =
             Fitted { settings, set, kernel_parts, calibration: tensors.get_json("calibration")? };
         Ok(Self::new(card, Classifier::new(fitted), records))
     }
 }
 
-fn read_proteins(encoder: &EncoderIdentity, tensors: &TensorReader) -> Result<Vec<Protein>> {
-    let shape = [tensors.rows("sequence_digests")?, encoder.width];
-    let descriptors = if encoder.is_language_model() && encoder.width > 0 {
+fn read_proteins(
+    encoder: &EncoderIdentity,
+    width: usize,
+    tensors: &TensorReader,
+) -> Result<Vec<Protein>> {
+    let shape = [tensors.rows("sequence_digests")?, width];
+    let descriptors = if encoder.is_language_model() && width > 0 {
         tensors.get::<f16>("descriptors", &shape)?.to_f32_vec()
     } else if *encoder == Encoder::Wavelet.identity() {
         tensors.get("descriptors", &shape)?
@@ -198,7 +200,7 @@ fn read_proteins(encoder: &EncoderIdentity, tensors: &TensorReader) -> Result<Ve
     if !digests.is_sorted_by(|first, second| first < second) {
         return Err(damaged("its proteins are out of order"));
     }
-    let proteins = digests.iter().zip(descriptors.chunks_exact(encoder.width));
+    let proteins = digests.iter().zip(descriptors.chunks_exact(width));
     Ok(proteins
         .map(|(&digest, descriptor)| Protein { digest, descriptor: descriptor.into() })
         .collect())
@@ -222,23 +224,25 @@ fn read_pairs(proteins: usize, preset: Preset, tensors: &TensorReader) -> Result
         .ok_or_else(|| damaged("its pairs are out of range or order"))
 }
 
-fn read_kernel_parts(
-    set: &TrainingSet,
-    tensors: &TensorReader,
-) -> Result<(Arc<Projection>, Ridge)> {
-    let width = set.proteins[0].descriptor.len();
-    let projection = Projection::new(
+fn read_projection(width: usize, geometry: Geometry, tensors: &TensorReader) -> Result<Projection> {
+    let axes = tensors.rows("projection_axes")?;
+    if (axes > 0) != (geometry == Geometry::Embedding) {
+        return Err(damaged("its projection does not suit its encoder"));
+    }
+    Ok(Projection::new(
         tensors.get("projection_mean", &[width])?,
         tensors.get("projection_scale", &[width])?,
-        tensors.get("projection_axes", &[tensors.rows("projection_axes")?, width])?,
-    );
+        tensors.get("projection_axes", &[axes, width])?,
+    ))
+}
+
+fn read_ridge(set: &TrainingSet, tensors: &TensorReader) -> Result<Ridge> {
     let mut drawn_scores =
         tensors.get::<f32>("ridge_held_out_scores", &[set.count(Label::is_drawn)])?.into_iter();
     let score =
         |pair: &Pair| pair.label.is_drawn().then(|| drawn_scores.next()).flatten().unwrap_or(0.0);
-    let ridge = Ridge {
+    Ok(Ridge {
         coefficients: tensors.get("ridge_coefficients", &[set.pairs.len()])?,
         held_out_scores: set.pairs.iter().map(score).collect(),
-    };
-    Ok((Arc::new(projection), ridge))
+    })
 }

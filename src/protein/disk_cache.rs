@@ -5,9 +5,9 @@
 //! in a checksum, so whatever a power cut leaves behind is a miss and not a wrong embedding.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
@@ -17,9 +17,10 @@ use super::esm::Esm;
 use super::{Sequence, SequenceDigest};
 use crate::error::Result;
 use crate::job::Job;
+use crate::whole_file::write_whole;
 
 /// Takes a new number whenever the same weights would give a sequence another embedding.
-const SUBFOLDER: &str = "embeddings-1";
+const SUBFOLDER: &str = "embeddings-2";
 
 /// A folder of embeddings, which any number of encoders and processes may share.
 #[derive(Debug)]
@@ -98,20 +99,6 @@ impl Entry {
         bytes.extend(self.key.chain_update(&bytes).finalize());
         write_whole(&self.path, |file| file.write_all(&bytes))
     }
-}
-
-/// Makes a file, and its folder, so that no reader finds it half written.
-pub(super) fn write_whole(
-    path: &Path,
-    fill: impl FnOnce(&mut File) -> io::Result<()>,
-) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)?;
-    // Unlike tempfile's own, a plainly created file is as readable as the user's others.
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    fill(draft.as_file_mut())?;
-    draft.persist(path)?;
-    Ok(())
 }
 
 /// `XDG_CACHE_HOME`, or `.cache` in the home folder.

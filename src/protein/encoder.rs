@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::esm::Esm;
+use super::esm::{Esm, POOLED_LAYERS};
 use super::{Sequence, wavelet};
 use crate::error::Result;
 use crate::job::Job;
@@ -21,7 +21,7 @@ pub enum Encoder {
 pub struct EncoderIdentity {
     /// `wavelet`, or a language model's name.
     pub name: String,
-    /// The numbers in a descriptor.
+    /// The numbers that `features` gives for a protein.
     pub width: usize,
     /// The digest of a language model's weights.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -32,6 +32,11 @@ impl EncoderIdentity {
     /// Whether this is a language model, and not the wavelet descriptor.
     pub fn is_language_model(&self) -> bool {
         self.weights_digest.is_some()
+    }
+
+    /// The numbers that classifiers are given: those of `features`, then any from other layers.
+    pub fn descriptor_width(&self) -> usize {
+        self.width.saturating_mul(if self.is_language_model() { POOLED_LAYERS } else { 1 })
     }
 }
 
@@ -48,7 +53,7 @@ impl Encoder {
         EncoderIdentity { name: name.to_owned(), width, weights_digest: digest.map(str::to_owned) }
     }
 
-    /// A name for each number of a descriptor.
+    /// A name for each number that `features` gives.
     pub fn feature_names(&self) -> Vec<String> {
         match self {
             Self::Wavelet => wavelet::feature_names(),

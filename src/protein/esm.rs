@@ -12,7 +12,7 @@
 //!
 //! let esm = Esm::from_hub(EsmVariant::Esm2_8m)?;
 //! let ubiquitin = Sequence::parse("MQIFVKTLTGKTITLEVEPSDTIENVKAKIQDKEGIPPDQQRLIFAGKQLEDGRTLSDYNIQ")?;
-//! assert_eq!(esm.embed_all(&[&ubiquitin], &Job::default())?[0].len(), 320);
+//! assert_eq!(esm.embed_all(&[&ubiquitin], &Job::default())?[0].len(), 2 * 320);
 //! # Ok::<(), residua::error::Error>(())
 //! ```
 
@@ -40,6 +40,10 @@ use crate::job::Job;
 
 /// The most residues that the network reads at once.
 const MAX_WINDOW: usize = 512;
+
+/// The layers whose means describe a protein: the last, and the one a third of the way in, which
+/// still holds the local patterns that later layers fold away.
+pub const POOLED_LAYERS: usize = 2;
 
 const CONFIG_FILE: &str = "config.json";
 const WEIGHTS_FILE: &str = "model.safetensors";
@@ -84,7 +88,7 @@ impl Esm {
         &self.weights_digest
     }
 
-    /// The embedding of each sequence, in order. Progress is counted in residues.
+    /// For each sequence, its embedding and then the early layer's mean. Progress counts residues.
     pub fn embed_all(&self, sequences: &[&Sequence], job: &Job) -> Result<Vec<Vec<f32>>> {
         self.embed_each(sequences, job, |_, _| {})
     }
@@ -111,7 +115,9 @@ impl Esm {
         });
         let sums = sums.collect::<Result<Vec<_>>>()?;
         let total = |feature: usize| sums.iter().map(|sum| sum[feature]).sum::<f32>();
-        Ok((0..self.width()).map(|feature| total(feature) / residues.len() as f32).collect())
+        Ok((0..POOLED_LAYERS * self.width())
+            .map(|feature| total(feature) / residues.len() as f32)
+            .collect())
     }
 }
 

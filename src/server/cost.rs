@@ -29,7 +29,8 @@ impl Cost {
         match &model.task {
             Task::Interaction(model) => Self {
                 // A descriptor as it is computed, kept and projected.
-                protein: PROTEIN_BYTES + 3 * size_of::<f32>() * model.card.encoder.width,
+                protein: PROTEIN_BYTES
+                    + 3 * size_of::<f32>() * model.card.encoder.descriptor_width(),
                 pair: PAIR_BYTES,
                 ..Self::default()
             },

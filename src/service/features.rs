@@ -69,8 +69,7 @@ pub struct Features {
     /// The protein's identifier.
     pub id: String,
     /// Its numbers.
-    #[schema(value_type = Vec<f32>)]
-    pub values: Arc<[f32]>,
+    pub values: Vec<f32>,
 }
 
 impl Service {
@@ -103,16 +102,15 @@ impl Service {
         let skipped = faults.settle(options.skip_invalid == Some(true), &mut warnings)?;
         let encoder = self.encoders.named(options.encoder.as_deref())?;
         let described = roster.describe(|| Ok(Arc::clone(&encoder)), &mut warnings, job)?;
+        let names = encoder.feature_names();
         let features = usable
             .into_iter()
-            .map(|(id, number)| Features { id, values: Arc::clone(&described[number].descriptor) });
-        Ok(FeatureAnswer {
-            encoder: encoder.identity(),
-            names: encoder.feature_names(),
-            features: features.collect(),
-            skipped,
-            warnings,
-        })
+            .map(|(id, number)| Features {
+                id,
+                values: described[number].descriptor[..names.len()].to_vec(),
+            })
+            .collect();
+        Ok(FeatureAnswer { encoder: encoder.identity(), names, features, skipped, warnings })
     }
 }
 

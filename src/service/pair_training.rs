@@ -14,7 +14,7 @@ use crate::interaction::{
 };
 use crate::job::Job;
 use crate::model::interaction::{
-    InteractionCard, InteractionModel, InteractionTraining, RecordNames, as_stored, geometry_of,
+    InteractionCard, InteractionModel, InteractionTraining, RecordNames, geometry_of,
 };
 use crate::model::{Overview, Task};
 use crate::preset::Preset;
@@ -172,15 +172,7 @@ impl Service {
             }
         }
         let skipped = faults.settle(skip_invalid, &mut warnings)?;
-        let identity = encoder.identity();
-        let described =
-            roster.describe(|| Ok(Arc::clone(encoder)), &mut warnings, job)?.into_iter();
-        let proteins: Vec<_> = described
-            .map(|Protein { digest, descriptor }| Protein {
-                digest,
-                descriptor: as_stored(descriptor, &identity),
-            })
-            .collect();
+        let proteins = roster.describe(|| Ok(Arc::clone(encoder)), &mut warnings, job)?;
         let mut records = vec![BTreeSet::new(); proteins.len()];
         for (record, number) in fasta.records().iter().zip(numbers) {
             if let Some(number) = number {
@@ -193,7 +185,7 @@ impl Service {
             }
         }
         Ok(LabelledPairs {
-            encoder: identity,
+            encoder: encoder.identity(),
             proteins,
             records,
             rows,

@@ -11,7 +11,8 @@ use hf_hub::{Cache, Repo};
 
 use super::{CONFIG_FILE, EsmVariant, WEIGHTS_FILE};
 use crate::error::{Error, ErrorKind, Result};
-use crate::protein::disk_cache::{user_cache_folder, variable, write_whole};
+use crate::protein::disk_cache::{user_cache_folder, variable};
+use crate::whole_file::write_whole;
 
 /// How long the hub may stay silent. A mirror may first have to fetch the file itself.
 const PATIENCE: Duration = Duration::from_secs(120);

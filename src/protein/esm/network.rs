@@ -69,13 +69,22 @@ impl Network {
         self.config.width
     }
 
-    /// The sum of the last layer's vectors, without those of the start and end tokens.
+    /// The sum of the last layer's residue vectors, and then that of an early layer's.
     pub fn sum_residue_vectors(&self, residues: &[u8], job: &Job) -> Result<Vec<f32>> {
         let mut window = self.read(residues);
-        for layer in &self.layers {
+        let mut early = Vec::new();
+        for (layer, depth) in self.layers.iter().zip(1..) {
             self.fill_context(layer, &mut window, job)?;
             self.update_state(layer, &mut window, job)?;
+            if depth == self.layers.len().div_ceil(3) {
+                early = self.sum_state(&mut window);
+            }
         }
+        Ok([self.sum_state(&mut window), early].concat())
+    }
+
+    /// The sum of the normalised vectors, without those of the start and end tokens.
+    fn sum_state(&self, window: &mut Window) -> Vec<f32> {
         let mut sums = vec![0.0; self.width()];
         for (tile, state) in window.state.chunks_exact(self.width()).enumerate() {
             self.final_norm.apply(state, &mut window.normed);
@@ -84,7 +93,7 @@ impl Network {
                 *sum += column[lanes.clone()].iter().sum::<f32>();
             }
         }
-        Ok(sums)
+        sums
     }
 
     fn read(&self, residues: &[u8]) -> Window {

@@ -113,7 +113,7 @@ fn bad_usage_exits_with_two_and_bad_input_with_one() {
             .contains("between 0 and 1")
     );
     assert!(
-        refusal(&mut train("-", &scratch.path("absent/m.safetensors"), &[]))
+        refusal(&mut train("-", &format!("{}/m.safetensors", scratch.write("file", "")), &[]))
             .contains("cannot write")
     );
 }

@@ -96,3 +96,26 @@ fn a_paper_model_is_refused() {
     ]));
     assert!(error.contains("--preset default"));
 }
+
+#[test]
+fn an_embedding_model_screens_known_and_new_proteins_as_it_predicts_them() {
+    let (scratch, proteins) = (Scratch::new(), fixture("wsrc/proteins.fasta"));
+    let few = read_fixture("wsrc/train.tsv").lines().take(70).collect::<Vec<_>>().join("\n");
+    let (model, encoder) = (scratch.path("embedded.safetensors"), fixture("esm/tiny"));
+    let run = |command: &mut assert_cmd::Command| {
+        answer(
+            command.args(["--encoder", &encoder]).env("RESIDUA_CACHE_DIR", scratch.path("cache")),
+        )
+    };
+    run(&mut train(&scratch.write("few.tsv", &few), &model, &[]));
+    let count = read_fixture("wsrc/proteins.fasta").matches('>').count();
+    let every = run(predict(&model, &all_pairs(count)).args(["--prior", "0.01"]));
+    let every = best_first(every["predictions"].as_array().unwrap().clone());
+    let screened = run(&mut residua(&["screen", "--model", &model, "--sequences", &proteins]));
+    assert_eq!(summaries(screened["hits"].as_array().unwrap()), summaries(&every[..1000]));
+
+    // The model's own proteins need no encoder, and any other needs the very same one.
+    let own = predictions(&mut predict(&model, &few));
+    assert!(own.iter().all(|found| number(&found["residuals"][found["in_training"].as_str().unwrap()]) < 0.05));
+    assert!(refusal(&mut predict(&model, &all_pairs(20))).contains("--encoder FOLDER"));
+}
