@@ -12,6 +12,7 @@ const BUILT_IN: residua::model::BuiltIn = embed![
     "yeast",
     "human",
     "hpylori",
+    "human-esm2",
     "leukemia",
     "leukemia3",
     "colon",
