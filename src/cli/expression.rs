@@ -89,7 +89,7 @@ pub struct ExpressionInputs {
     units: Option<String>,
     /// A table from the matrix's gene identifiers to those that the model should have
     #[arg(long, value_name = "FILE")]
-    aliases: Option<PathBuf>,
+    pub aliases: Option<PathBuf>,
     #[command(flatten)]
     layout: Layout,
     /// For dealing folds
@@ -101,19 +101,22 @@ pub struct ExpressionInputs {
 }
 
 impl ExpressionInputs {
+    pub fn reading(&self) -> CohortOptions {
+        let Layout { genes_in, ref id_column, decimal } = self.layout;
+        let (id_column, units) = (id_column.clone(), self.units.clone());
+        CohortOptions {
+            matrix: MatrixOptions { genes_in, id_column, decimal, units },
+            label_column: self.label_column.clone(),
+            min_class_size: self.min_class_size.unwrap_or(0),
+            skip_invalid: self.skip_invalid,
+        }
+    }
+
     pub fn read(&self, context: &Context) -> Result<(LabelledProfiles, Options)> {
         let files = CohortFiles {
             expression: Input::open(&self.expression)?,
             labels: open_optional(self.labels.as_deref())?,
             aliases: open_optional(self.aliases.as_deref())?,
-        };
-        let Layout { genes_in, ref id_column, decimal } = self.layout;
-        let (id_column, units) = (id_column.clone(), self.units.clone());
-        let reading = CohortOptions {
-            matrix: MatrixOptions { genes_in, id_column, decimal, units },
-            label_column: self.label_column.clone(),
-            min_class_size: self.min_class_size.unwrap_or(0),
-            skip_invalid: self.skip_invalid,
         };
         let options = Options {
             preset: self.preset,
@@ -122,7 +125,7 @@ impl ExpressionInputs {
             select_genes: self.select_genes.map(NonZeroUsize::get),
             ..Options::default()
         };
-        Ok((context.service.read_labelled_profiles(files, &reading, options)?, options))
+        Ok((context.service.read_labelled_profiles(files, &self.reading(), options)?, options))
     }
 }
 
