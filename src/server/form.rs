@@ -79,8 +79,8 @@ impl Form {
         let refuse = |cause: &str| {
             Err(Error::malformed("invalid_field", format!("the field {} {cause}", quoted(&field))))
         };
-        if file_name.as_deref() == Some("") && content.is_empty() {
-            // A browser sends this for a file that was not chosen.
+        if file_name.as_deref().is_none_or(str::is_empty) && content.is_empty() {
+            // A browser sends this for a file that was not chosen, or a box that was left empty.
         } else if self.files.iter().any(|file| file.field == field) {
             return refuse("is given twice: join the files into one");
         } else if self.file_fields.contains(&&*field) {

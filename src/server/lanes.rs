@@ -70,7 +70,7 @@ pub struct Lanes {
     lanes: [Lane; 3],
     /// Bodies that wait for their work, and answers that wait for their client.
     transit: Budget,
-    /// The part of that which large bodies and answers must leave.
+    /// The part of that which the longest must leave.
     spare_bytes: usize,
     courtesy: Arc<Courtesy>,
 }
@@ -136,8 +136,10 @@ impl Lanes {
     }
 
     /// Room for `bytes` more of a body or an answer that will then be `total` long.
+    ///
+    /// The longer it is the more it must leave, so that there is always room for a shorter one.
     pub fn hold(&self, bytes: usize, total: usize) -> Option<Lease> {
-        self.transit.try_lend(bytes, if total > SMALL.body_bytes { self.spare_bytes } else { 0 })
+        self.transit.try_lend(bytes, total.saturating_mul(16).min(self.spare_bytes))
     }
 
     /// Runs `work` in the first lane that it fits, and gives its reply with the room for it.

@@ -43,7 +43,7 @@ fn status_number<S: serde::Serializer>(status: &StatusCode, output: S) -> Result
 
 impl Problem {
     pub fn new(status: StatusCode, code: &'static str, detail: impl Into<String>) -> Self {
-        let mut title = code.replace('_', " ").replace("json", "JSON");
+        let mut title = code.replace('_', " ").replace("json", "JSON").replace("fasta", "FASTA");
         title[..1].make_ascii_uppercase();
         let (faults, request_id) = Default::default();
         Self { status, title, code, detail: detail.into(), faults, request_id }

@@ -22,11 +22,6 @@ use crate::service::profiles::{ProfileAnswer, ProfileInput, ProfileOptions, Prof
 use crate::service::screen::{ScreenInput, ScreenOptions, ScreenRequest};
 use crate::service::{Service, json};
 
-/// A file, which may be gzipped.
-#[derive(ToSchema)]
-#[schema(value_type = String, format = Binary)]
-struct File(#[expect(dead_code, reason = "it only describes the API")] Vec<u8>);
-
 /// Pairs for an interaction model, or samples for an expression model.
 #[derive(ToSchema)]
 #[serde(untagged)]
@@ -50,13 +45,17 @@ enum PredictAnswer {
 #[expect(dead_code, reason = "it only describes the API")]
 struct PredictForm {
     /// For an interaction model: a table with two protein identifiers in each row.
-    pairs: Option<File>,
+    #[schema(format = Binary, required = false)]
+    pairs: String,
     /// For an interaction model: FASTA, with the proteins that the model lacks.
-    sequences: Option<File>,
+    #[schema(format = Binary, required = false)]
+    sequences: String,
     /// For an expression model: a matrix.
-    expression: Option<File>,
+    #[schema(format = Binary, required = false)]
+    expression: String,
     /// For an expression model: a table from your gene identifiers to the model's.
-    aliases: Option<File>,
+    #[schema(format = Binary, required = false)]
+    aliases: String,
 }
 
 /// Files to screen. Any query parameter can be a field too.
@@ -64,11 +63,14 @@ struct PredictForm {
 #[expect(dead_code, reason = "it only describes the API")]
 struct ScreenForm {
     /// FASTA.
-    sequences: Option<File>,
+    #[schema(format = Binary, required = false)]
+    sequences: String,
     /// FASTA, or identifiers.
-    baits: Option<File>,
+    #[schema(format = Binary, required = false)]
+    baits: String,
     /// FASTA, or identifiers.
-    against: Option<File>,
+    #[schema(format = Binary, required = false)]
+    against: String,
 }
 
 /// A file to describe. Any query parameter can be a field too.
@@ -76,7 +78,8 @@ struct ScreenForm {
 #[expect(dead_code, reason = "it only describes the API")]
 struct FeatureForm {
     /// FASTA.
-    sequences: File,
+    #[schema(format = Binary)]
+    sequences: String,
 }
 
 /// Classify protein pairs or expression profiles

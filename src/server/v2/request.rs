@@ -235,6 +235,7 @@ impl<'a> Tensor<'a> {
         let mut values = Vec::new();
         match (self.data, &*self.datatype) {
             (Data::Json(data), "FP64" | "FP32" | "INT64" | "INT32") => {
+                values.reserve_exact(count.min(data.get().len() / "0,".len()));
                 self.each(data, count, |value: Option<f64>| {
                     values.push(value.unwrap_or(f64::NAN))
                 })?;
