@@ -1184,7 +1184,7 @@ components:
           description: '`wavelet`, or a language model''s name.'
         width:
           type: integer
-          description: The numbers in a descriptor.
+          description: The numbers that `features` gives for a protein.
           minimum: 0
         weights_digest:
           type:
@@ -1401,7 +1401,8 @@ components:
       - sequences
       properties:
         sequences:
-          $ref: '#/components/schemas/File'
+          type: string
+          format: binary
           description: FASTA.
     FeatureRequest:
       type: object
@@ -1443,10 +1444,6 @@ components:
             type: number
             format: float
           description: Its numbers.
-    File:
-      type: string
-      format: binary
-      description: A file, which may be gzipped.
     GeneList:
       type: object
       description: The identifiers that a model reads.
@@ -1999,25 +1996,21 @@ components:
       description: Files to classify. Any query parameter can be a field too.
       properties:
         pairs:
-          oneOf:
-          - $ref: '#/components/schemas/File'
-            description: 'For an interaction model: a table with two protein identifiers in each row.'
-          - type: 'null'
+          type: string
+          format: binary
+          description: 'For an interaction model: a table with two protein identifiers in each row.'
         sequences:
-          oneOf:
-          - $ref: '#/components/schemas/File'
-            description: 'For an interaction model: FASTA, with the proteins that the model lacks.'
-          - type: 'null'
+          type: string
+          format: binary
+          description: 'For an interaction model: FASTA, with the proteins that the model lacks.'
         expression:
-          oneOf:
-          - $ref: '#/components/schemas/File'
-            description: 'For an expression model: a matrix.'
-          - type: 'null'
+          type: string
+          format: binary
+          description: 'For an expression model: a matrix.'
         aliases:
-          oneOf:
-          - $ref: '#/components/schemas/File'
-            description: 'For an expression model: a table from your gene identifiers to the model''s.'
-          - type: 'null'
+          type: string
+          format: binary
+          description: 'For an expression model: a table from your gene identifiers to the model''s.'
     PredictRequest:
       oneOf:
       - $ref: '#/components/schemas/PairRequest'
@@ -2393,20 +2386,17 @@ components:
       description: Files to screen. Any query parameter can be a field too.
       properties:
         sequences:
-          oneOf:
-          - $ref: '#/components/schemas/File'
-            description: FASTA.
-          - type: 'null'
+          type: string
+          format: binary
+          description: FASTA.
         baits:
-          oneOf:
-          - $ref: '#/components/schemas/File'
-            description: FASTA, or identifiers.
-          - type: 'null'
+          type: string
+          format: binary
+          description: FASTA, or identifiers.
         against:
-          oneOf:
-          - $ref: '#/components/schemas/File'
-            description: FASTA, or identifiers.
-          - type: 'null'
+          type: string
+          format: binary
+          description: FASTA, or identifiers.
     ScreenRequest:
       type: object
       description: A screen, as JSON. With neither `baits` nor `against`, all the `proteins` meet each other.

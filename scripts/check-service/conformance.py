@@ -27,7 +27,14 @@ def main() -> None:
             Path(folder, "schemathesis.toml").write_text(f'[parameters]\n"path.name" = "{model}"\n')
             command = [sys.executable, "-m", "schemathesis.cli", "run", str(ROOT / "openapi.yaml")]
             command += ["--url", f"http://127.0.0.1:{server.port}", "--checks", ",".join(CHECKS)]
-            command += ["--phases", "examples,coverage,fuzzing", "--max-examples", examples, "--seed", "1"]
+            command += [
+                "--phases",
+                "examples,coverage,fuzzing",
+                "--max-examples",
+                examples,
+                "--seed",
+                "1",
+            ]
             status = subprocess.run(command, cwd=folder, check=False).returncode
         require(status == 0, f"schemathesis, with the model {model}")
 

@@ -21,7 +21,9 @@ def main() -> None:
     with serving() as server:
         for path, item in yaml.safe_load((ROOT / "openapi.yaml").read_text())["paths"].items():
             for operation in item.values():
-                in_path = [field for field in operation.get("parameters", []) if field["in"] == "path"]
+                in_path = [
+                    field for field in operation.get("parameters", []) if field["in"] == "path"
+                ]
                 target = path.format(**{field["name"]: field["example"] for field in in_path})
                 answers = [Client(server.port).send(target, body) for body in bodies(operation)]
                 require(bool(answers), f"{target}: examples answered: {len(answers)}")

@@ -80,7 +80,9 @@ def is_ready(port: int) -> bool:
 @contextmanager
 def serving(*options: str, port: int = 0, under: Sequence[str] = ()) -> Iterator[Server]:
     port = port or free_port()
-    with running([*under, BINARY, "serve", "--listen", f"127.0.0.1:{port}", *options], port) as server:
+    with running(
+        [*under, BINARY, "serve", "--listen", f"127.0.0.1:{port}", *options], port
+    ) as server:
         yield server
 
 

@@ -9,7 +9,17 @@ from contextlib import ExitStack
 from pathlib import Path
 from threading import Event
 
-from harness import PREDICT, ROOT, Client, free_port, many_pairs, new_pairs, require, running, serving
+from harness import (
+    PREDICT,
+    ROOT,
+    Client,
+    free_port,
+    many_pairs,
+    new_pairs,
+    require,
+    running,
+    serving,
+)
 
 RESTARTS = 6
 

@@ -37,6 +37,10 @@ impl Budget {
         Lease(permit.expect("the semaphore is never closed"))
     }
 
+    pub fn bytes(&self) -> usize {
+        self.units * UNIT_BYTES
+    }
+
     pub fn lent_bytes(&self) -> usize {
         (self.units - self.free.available_permits()) * UNIT_BYTES
     }

@@ -152,26 +152,27 @@ impl Lanes {
         work: impl Work,
         start_by: Instant,
     ) -> Result<(Reply, Lease), Problem> {
-        let body_bytes = payload.len();
-        let request = Arc::new((payload, work));
+        let work = Arc::new(work);
         let mut refusal = None;
         for (rank, lane) in self.lanes.iter().enumerate().skip(cost.is_screen.into()) {
             let limits = &lane.service.limits;
-            if body_bytes > limits.body_bytes {
+            if payload.len() > limits.body_bytes {
                 continue;
             }
             let busy = || Problem::busy(&format!("the queue of {} requests is full", lane.name));
             let _place = lane.places.try_acquire().map_err(|_| busy())?;
             let admission = async {
                 let turn = Arc::clone(&lane.turns).acquire_owned().await;
-                (turn, lane.memory.lend(cost.bytes(request.0.most_text(limits), limits)).await)
+                (turn, lane.memory.lend(cost.bytes(payload.most_text(limits), limits)).await)
             };
             let (turn, memory) = timeout_at(start_by, admission).await.map_err(|_| busy())?;
-            let (service, request) = (Arc::clone(&lane.service), Arc::clone(&request));
+            let (service, work, mut payload) =
+                (Arc::clone(&lane.service), Arc::clone(&work), payload.clone());
+            payload.longest_answer = lane.memory.bytes() / 2;
             // The task owns its turn and its memory, since cancelled work has them until it stops.
             let task = move |job: &Job| {
-                let (_turn, (payload, work)) = (turn, &*request);
-                Ok((work(&service, payload, job)?, memory))
+                let _turn = turn;
+                Ok((work(&service, &payload, job)?, memory))
             };
             let job =
                 if rank == 0 { Job::default() } else { Job::observed_by(self.courtesy.clone()) };

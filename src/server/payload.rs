@@ -1,6 +1,7 @@
 //! A request's body: received within the limits, and inflated only once a worker has it.
 
 use std::io::Read;
+use std::sync::Arc;
 
 use axum::body::{Body, Bytes, HttpBody};
 use axum::http::request::Parts;
@@ -18,10 +19,13 @@ use crate::limits::Limits;
 const EARNEST_BYTES: usize = 64 << 10;
 
 /// A whole request, as it was sent.
+#[derive(Clone)]
 pub struct Payload {
-    pub head: Parts,
+    pub head: Arc<Parts>,
     body: Bytes,
-    _room: Option<Lease>,
+    _room: Option<Arc<Lease>>,
+    /// The most bytes that the lane which has it can hold of an answer.
+    pub longest_answer: usize,
 }
 
 impl Payload {
@@ -48,7 +52,12 @@ impl Payload {
             }
             bytes.extend_from_slice(&chunk);
         }
-        Ok(Self { head, body: bytes.into(), _room: room })
+        Ok(Self {
+            head: head.into(),
+            body: bytes.into(),
+            _room: room.map(Arc::new),
+            longest_answer: 0,
+        })
     }
 
     pub fn len(&self) -> usize {

@@ -45,8 +45,39 @@ impl AsRef<[u8]> for Held {
     }
 }
 
+/// An answer as it is written. Long identifiers can make it many times its request's size.
+struct Bounded {
+    body: Vec<u8>,
+    longest: usize,
+}
+
+impl Write for Bounded {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if self.body.len() + bytes.len() > self.longest {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        self.body.write_all(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 fn unwritable(cause: impl Into<io::Error>) -> Error {
-    Error::internal(format!("cannot write the answer: {}", cause.into()))
+    match cause.into() {
+        cause if cause.kind() == io::ErrorKind::FileTooLarge => Error::too_large(
+            "the answer is too long to hold: send less at a time or shorter identifiers, use the \
+             command line, or start the server with a larger --max-held-bytes",
+        ),
+        cause => Error::internal(format!("cannot write the answer: {cause}")),
+    }
 }
 
 pub fn to_json(value: &impl Serialize) -> Result<Vec<u8>> {
@@ -82,9 +113,10 @@ impl Reply {
         } else {
             (Format::Json, JSON)
         };
-        let mut body = Vec::with_capacity(2048);
-        answer.write(format, &mut body).map_err(unwritable)?;
-        let mut reply = Self::new(payload, content_type, body)?;
+        let mut output =
+            Bounded { body: Vec::with_capacity(2048), longest: payload.longest_answer };
+        answer.write(format, &mut output).map_err(unwritable)?;
+        let mut reply = Self::new(payload, content_type, output.body)?;
         reply.solves = Solves::of(&answer);
         if format == Format::Tsv {
             let skipped = answer.skipped().iter().map(|fault| format!("skipped {fault}"));

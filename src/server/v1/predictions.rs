@@ -108,37 +108,13 @@ pub async fn predict(Named(model): Named, call: Call) -> Result<Response, Proble
     call.answer(Cost::of_prediction(&model), move |service, payload, job| {
         let form =
             Form::read(payload, &service.limits, &["pairs", "sequences", "expression", "aliases"])?;
-        let reply = match model.task {
-            Task::Interaction(_) => predict_pairs(service, &model, &form, payload, job),
-            Task::Expression(_) => predict_profiles(service, &model, &form, payload, job),
-        };
+        let reply = classify(service, &model, &form, payload, job);
         reply.map_err(|error| wrong_kind(&model, &form, &error).unwrap_or(error))
     })
     .await
 }
 
-fn predict_pairs(
-    service: &Service,
-    model: &Model,
-    form: &Form,
-    payload: &Payload,
-    job: &Job,
-) -> Result<Reply> {
-    if form.has_file("expression") || form.has_file("aliases") {
-        model.as_expression()?;
-    }
-    let options = form.options()?;
-    let input = match &form.body {
-        Some(body) => PairInput::Json(body),
-        None => PairInput::Files {
-            pairs: form.required_file("pairs")?,
-            sequences: form.file("sequences"),
-        },
-    };
-    Reply::of(payload, service.predict_pairs(model, input, options, job)?)
-}
-
-fn predict_profiles(
+fn classify(
     service: &Service,
     model: &Model,
     form: &Form,
@@ -147,6 +123,20 @@ fn predict_profiles(
 ) -> Result<Reply> {
     if form.has_file("pairs") || form.has_file("sequences") {
         model.as_interaction()?;
+    }
+    if form.has_file("expression") || form.has_file("aliases") {
+        model.as_expression()?;
+    }
+    if let Task::Interaction(_) = model.task {
+        let options = form.options()?;
+        let input = match &form.body {
+            Some(body) => PairInput::Json(body),
+            None => PairInput::Files {
+                pairs: form.required_file("pairs")?,
+                sequences: form.file("sequences"),
+            },
+        };
+        return Reply::of(payload, service.predict_pairs(model, input, options, job)?);
     }
     let options = form.options()?;
     let input = match &form.body {

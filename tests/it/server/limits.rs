@@ -69,3 +69,14 @@ fn a_declared_length_is_refused_before_the_body_comes() {
     let server = Server::start(&["--idle-timeout", "1"]);
     assert!(read_to_close(server.begin_post(PREDICT, 1 << 40, "")).starts_with("HTTP/1.1 413"));
 }
+
+#[test]
+fn an_answer_is_limited_by_the_memory_that_would_hold_it() {
+    let server = Server::start(&["--max-body-bytes", "8000000", "--max-held-bytes", "32000000"]);
+    // An answer has each identifier three times.
+    let named =
+        |length| json!({"pairs": [{"id": "x".repeat(length), "a": SEQUENCE, "b": SEQUENCE}]});
+    assert!(server.post(PREDICT, named(1_000_000).to_string()).text().len() > 3_000_000);
+    let refused = server.post(PREDICT, named(3_000_000).to_string());
+    assert!(refused.problem(413, "limit_exceeded").contains("--max-held-bytes"));
+}
