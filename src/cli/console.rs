@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::job::{Job, Observer};
 use crate::service::{Answer, Format};
 
@@ -41,7 +41,7 @@ impl Console {
     }
 
     pub fn print(&self, answer: &impl Answer) -> Result<()> {
-        let skipped = answer.skipped().iter().map(|fault| format!("skipped: {fault}"));
+        let skipped = by_reason(answer.skipped()).map(|line| format!("skipped: {line}"));
         self.tell(
             skipped.chain(answer.warnings().iter().map(|warning| format!("warning: {warning}"))),
         );
@@ -56,7 +56,8 @@ impl Console {
     }
 
     pub fn report(&self, error: &Error) {
-        let others = error.faults.iter().skip(1).map(|fault| format!("  {fault}"));
+        let others =
+            by_reason(error.faults.get(1..).unwrap_or_default()).map(|line| format!("  {line}"));
         self.tell(std::iter::once(format!("error: {error}")).chain(others));
     }
 
@@ -66,4 +67,12 @@ impl Console {
         // If standard error is gone, there is nowhere left to say so.
         let _ = lines.try_for_each(|line| writeln!(output, "{line}"));
     }
+}
+
+/// A line for each run of records that share a reason, as all samples of a wrong file do.
+fn by_reason(faults: &[Fault]) -> impl Iterator<Item = String> {
+    faults.chunk_by(|first, second| first.reason == second.reason).map(|run| {
+        let records: Vec<&str> = run.iter().map(|fault| &*fault.record).collect();
+        format!("{}: {}", records.join("; "), run[0].reason)
+    })
 }

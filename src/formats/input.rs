@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use flate2::read::MultiGzDecoder;
 
@@ -51,6 +51,11 @@ impl<'a> Input<'a> {
     /// Opens a file, or standard input for `-`.
     pub fn open(path: &Path) -> Result<Self> {
         if path == Path::new("-") {
+            static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+            if IS_TAKEN.swap(true, Ordering::Relaxed) {
+                let detail = "only one input can be -, standard input: name a file for the other";
+                return Err(Error::unusable("invalid_option", detail));
+            }
             return Ok(Self::new("standard input", io::stdin()));
         }
         let name = path.display().to_string();

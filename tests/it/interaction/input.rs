@@ -107,6 +107,8 @@ fn a_small_paper_dictionary_says_that_it_misses_the_bound() {
 fn bad_usage_exits_with_two_and_bad_input_with_one() {
     residua(&["predict", "--model", "yeast"]).assert().code(2);
     assert!(refusal(&mut predict("no-such-model", "a\tb")).contains("neither a file nor a model"));
+    let twice = ["predict", "--model", "yeast", "--pairs", "-", "--sequences", "-"];
+    assert!(refusal(&mut residua(&twice)).contains("only one input can be -"));
     let scratch = Scratch::new();
     assert!(
         refusal(predict(&drawn_model(&scratch), "S001\tS002").args(["--prior", "1"]))
