@@ -108,10 +108,15 @@ impl Run<'_> {
         let baseline = DegreeBaseline::new(self.set.proteins.len(), &used);
         let mut room = [[if self.space.is_some() { SAMPLE_DEFAULT } else { SAMPLE_PAPER }; 2]; 3];
         let mut sample = Vec::new();
-        for pair in self.order.iter().filter(|&&index| !is_used[index]).map(|&index| pairs[index]) {
+        for &index in self.order.iter().filter(|&&index| !is_used[index]) {
+            let pair = pairs[index];
             let group = baseline.known_proteins(pair.indexes());
+            // Two proteins are held out together in one fold of five, but a protein and itself
+            // always are. Such pairs are easy, and would flatter the figures for new proteins.
+            let is_surplus =
+                group == 0 && pair.proteins[0] == pair.proteins[1] && index % FOLDS != 0;
             let room = &mut room[group][usize::from(pair.label.interacts())];
-            if groups.contains(&group) && *room > 0 {
+            if groups.contains(&group) && *room > 0 && !is_surplus {
                 *room -= 1;
                 sample.push((pair, group));
             }
