@@ -33,6 +33,8 @@ pub struct GeneLookup<'a> {
     matcher: &'a GeneMatcher,
     /// One symbol may stand for several of the model's probes.
     aliases: HashMap<Box<str>, Vec<usize>>,
+    /// The aliases given so far that lead to a gene.
+    links: usize,
 }
 
 /// How an identifier reached a gene, from the weakest way to the strongest.
@@ -69,16 +71,7 @@ impl GeneMatcher {
 impl<'a> GeneLookup<'a> {
     /// A lookup with no aliases yet.
     pub fn new(matcher: &'a GeneMatcher) -> Self {
-        Self { matcher, aliases: HashMap::default() }
-    }
-
-    /// Lets the user's identifier `from` stand for `to`, if the model has that gene.
-    pub fn add_alias(&mut self, from: &str, to: &str) {
-        let Some(gene) = self.matcher.find(to) else { return };
-        let genes = self.aliases.entry(loose_key(from).into()).or_default();
-        if let Err(place) = genes.binary_search(&gene) {
-            genes.insert(place, gene);
-        }
+        Self { matcher, aliases: HashMap::default(), links: 0 }
     }
 
     pub(super) fn gene_count(&self) -> usize {

@@ -69,7 +69,8 @@ impl Service {
         match input {
             ProfileInput::Json(body) => {
                 let mut lookup = GeneLookup::new(model.matcher());
-                skip_invalid = request::read(body, &mut lookup, &mut batch)?.or(skip_invalid);
+                skip_invalid =
+                    request::read(body, &mut lookup, &mut batch, &self.limits)?.or(skip_invalid);
             }
             ProfileInput::Files { expression, aliases } => {
                 let mut lookup = GeneLookup::new(model.matcher());

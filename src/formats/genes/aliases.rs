@@ -12,7 +12,28 @@ use crate::limits::Limits;
 /// Array annotations list a probe's several genes with this between them.
 const SEVERAL: &str = "///";
 
+/// About what one alias takes in memory, and so what it counts for against the limit on bytes.
+const BYTES_PER_ALIAS: usize = 128;
+
+fn check_links(links: usize, limits: &Limits) -> Result<()> {
+    let counted =
+        |error: Error| error.within(format!("{links} aliases, at {BYTES_PER_ALIAS} bytes each"));
+    limits.check_body_bytes(links * BYTES_PER_ALIAS).map_err(counted)
+}
+
 impl GeneLookup<'_> {
+    /// Lets the user's identifier `from` stand for `to`, if the model has that gene.
+    pub fn add_alias(&mut self, from: &str, to: &str, limits: &Limits) -> Result<()> {
+        let Some(gene) = self.matcher.find(to) else { return Ok(()) };
+        self.links += 1;
+        check_links(self.links, limits)?;
+        let genes = self.aliases.entry(loose_key(from).into()).or_default();
+        if let Err(place) = genes.binary_search(&gene) {
+            genes.insert(place, gene);
+        }
+        Ok(())
+    }
+
     /// Reads a table of aliases, keeps those that lead to the model's genes, and returns warnings.
     ///
     /// The user's identifiers are in the first column and the model's in a later one, or the
@@ -28,10 +49,11 @@ impl GeneLookup<'_> {
             columns.resize_with(columns.len().max(width), || GeneLookup::new(self.matcher));
             for (column, lookup) in columns.iter_mut().enumerate().take(width) {
                 for (from, to) in links(&row.text(usize::from(column == 0)), &row.text(column)) {
-                    lookup.add_alias(from, to);
+                    lookup.add_alias(from, to, limits)?;
                 }
             }
             example.replace_range(.., &row.text(1));
+            check_links(columns.iter().map(|lookup| lookup.links).sum(), limits)
         })?;
         let reach = |lookup: &GeneLookup<'_>| {
             lookup.aliases.values().flatten().collect::<foldhash::HashSet<_>>().len()
@@ -66,6 +88,7 @@ impl Renames {
                     names.push(to.into());
                 }
             }
+            Ok(())
         })?;
         Ok((renames, warnings))
     }
@@ -75,20 +98,21 @@ impl Renames {
     }
 }
 
+/// The aliases in two cells. Only one of them may be a list, or there would be no bound on pairs.
 fn links<'a>(from: &'a str, to: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
-    const MOST_IN_A_CELL: usize = 32;
-    let each = |cell: &'a str| {
-        let names = cell.split(SEVERAL).take(MOST_IN_A_CELL).map(str::trim);
+    let each = |cell: &'a str, most: usize| {
+        let names = cell.splitn(most, SEVERAL).map(str::trim);
         names.filter(|name| !is_missing(name) && *name != "---")
     };
-    each(from).flat_map(move |from| each(to).map(move |to| (from, to)))
+    let sources = each(from, if to.contains(SEVERAL) { 1 } else { usize::MAX });
+    sources.flat_map(move |from| each(to, usize::MAX).map(move |to| (from, to)))
 }
 
 /// A header or a title needs no telling apart: it is an alias that nothing uses.
 fn for_each_row(
     input: Input<'_>,
     limits: &Limits,
-    mut take: impl FnMut(&Row),
+    mut take: impl FnMut(&Row) -> Result<()>,
 ) -> Result<Vec<String>> {
     input.read_with(limits, |content, file| {
         let mut table = Table::open(content)?;
@@ -96,7 +120,7 @@ fn for_each_row(
         while table.read(&mut row)? {
             if row.width() >= 2 && !row.is_comment() {
                 has_pairs = true;
-                take(&row);
+                take(&row)?;
             }
         }
         if !has_pairs {

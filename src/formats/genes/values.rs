@@ -1,5 +1,7 @@
 //! Which value a gene takes when several identifiers reach it.
 
+use foldhash::HashMap;
+
 use super::{Closeness, GeneLookup};
 
 /// How a new value joins the one that a gene has.
@@ -69,6 +71,8 @@ pub struct GeneValues<'a> {
     lookup: &'a GeneLookup<'a>,
     precedence: Precedence,
     values: Vec<f64>,
+    /// Aliases of several genes, held until the end so that repeating one costs little.
+    shared: HashMap<usize, (&'a [usize], f64)>,
     unmatched: Vec<String>,
 }
 
@@ -77,7 +81,13 @@ impl<'a> GeneValues<'a> {
     pub fn new(lookup: &'a GeneLookup<'a>) -> Self {
         let genes = lookup.gene_count();
         let values = vec![f64::NAN; genes];
-        Self { lookup, precedence: Precedence::new(genes), values, unmatched: Vec::new() }
+        Self {
+            lookup,
+            precedence: Precedence::new(genes),
+            values,
+            shared: HashMap::default(),
+            unmatched: Vec::new(),
+        }
     }
 
     /// Takes the value of one identifier. NaN is missing.
@@ -85,15 +95,25 @@ impl<'a> GeneValues<'a> {
         let Some((genes, closeness)) = self.lookup.find(id) else {
             return note_unmatched(&mut self.unmatched, id);
         };
-        for &gene in genes {
-            if let Some(merge) = self.precedence.admit(gene, closeness, Merge::Highest) {
-                merge.apply(&mut self.values[gene], value);
-            }
+        if let [gene] = *genes {
+            return self.merge(gene, closeness, value);
+        }
+        let (_, highest) = self.shared.entry(genes.as_ptr().addr()).or_insert((genes, value));
+        Merge::Highest.apply(highest, value);
+    }
+
+    #[inline]
+    fn merge(&mut self, gene: usize, closeness: Closeness, value: f64) {
+        if let Some(merge) = self.precedence.admit(gene, closeness, Merge::Highest) {
+            merge.apply(&mut self.values[gene], value);
         }
     }
 
     /// The values in the model's order, NaN where missing, and a few unmatched identifiers.
-    pub fn finish(self) -> (Vec<f64>, Vec<String>) {
+    pub fn finish(mut self) -> (Vec<f64>, Vec<String>) {
+        for (genes, value) in std::mem::take(&mut self.shared).into_values() {
+            genes.iter().for_each(|&gene| self.merge(gene, Closeness::Alias, value));
+        }
         (self.values, self.unmatched)
     }
 }

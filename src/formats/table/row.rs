@@ -139,7 +139,7 @@ impl Row {
             self.push_plain(&text[start..line_end], separator);
         }
         if self.len() > MAX_COLUMNS {
-            let detail = format!("line {} has over {MAX_COLUMNS} columns", self.line);
+            let detail = format!("it has a line of over {MAX_COLUMNS} columns");
             return Err(Error::malformed("invalid_table", detail));
         }
         self.bytes.extend([0; WINDOW]);

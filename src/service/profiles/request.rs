@@ -14,6 +14,7 @@ use utoipa::ToSchema;
 use super::batch::{Batch, Sample, record};
 use crate::error::{Error, Result, quoted};
 use crate::formats::{GeneLookup, GeneValues};
+use crate::limits::Limits;
 use crate::model::expression::ExpressionModel;
 use crate::preset::Preset;
 use crate::service::json::{self, Text};
@@ -46,13 +47,13 @@ pub(super) fn read(
     body: &[u8],
     lookup: &mut GeneLookup,
     batch: &mut Batch,
+    limits: &Limits,
 ) -> Result<Option<bool>> {
     let settings = read_once(body, lookup, batch)?;
     // Aliases may come after the samples that need them.
     if let Some(aliases) = settings.aliases {
         json::each_entry(aliases, "aliases", |from, to: Text| {
-            lookup.add_alias(from, &to.0);
-            Ok(())
+            lookup.add_alias(from, &to.0, limits)
         })?;
         batch.clear();
         read_once(body, lookup, batch)?;

@@ -59,6 +59,13 @@ fn bytes_are_counted_as_they_are_decompressed() {
 }
 
 #[test]
+fn aliases_count_for_the_memory_that_they_take() {
+    let matcher = matcher(&["G"]);
+    let table: String = (0..1000).map(|alias| format!("t{alias},G\n")).collect();
+    assert_past(GeneLookup::new(&matcher).read_aliases(input("a", &table), &SMALL), "aliases");
+}
+
+#[test]
 fn files_of_one_request_share_the_bytes() {
     let text = format!(">a\nMKTAYIAKQRQ{}", "\n".repeat(60_000));
     let count = ByteCount::default();

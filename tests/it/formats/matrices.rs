@@ -1,6 +1,6 @@
 //! Expression files read for a model.
 
-use residua::formats::{Decimal, GeneLookup, GenesIn, MatrixOptions, read_profiles};
+use residua::formats::{Decimal, GeneLookup, GeneValues, GenesIn, MatrixOptions, read_profiles};
 use residua::limits::Limits;
 
 use super::saving::{resaved, sheet, workbook};
@@ -187,6 +187,18 @@ fn aliases_come_after_the_models_own_names() {
     }
     cases.equal("one to many", &through_aliases("gene,a\nt,4", "t,g,TP53 /// MYC", None), "a=4,4");
     cases.finish();
+}
+
+#[test]
+fn an_alias_of_several_genes_yields_to_their_own_names() {
+    let matcher = matcher(&GENES);
+    let mut lookup = GeneLookup::new(&matcher);
+    lookup.read_aliases(input("a", "t,TP53\nt,MYC"), &Limits::SERVER).unwrap();
+    let mut sample = GeneValues::new(&lookup);
+    for (id, value) in [("t", 5.0), ("T", 7.0), ("t", 6.0), ("MYC", 1.0), ("EGFR", 2.0)] {
+        sample.offer(id, value);
+    }
+    assert_eq!(sample.finish().0, [7.0, 1.0, 2.0]);
 }
 
 #[test]
