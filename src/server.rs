@@ -116,7 +116,7 @@ pub fn run(settings: Settings, registry: Registry, encoders: Encoders) -> Result
 
 /// The routes that need the key, if there is one.
 fn keyed_routes() -> OpenApiRouter<Arc<App>> {
-    v1::routes().merge(v2::routes()).merge(metrics::routes())
+    v1::routes().merge(v2::routes()).merge(metrics::routes()).merge(page::plot::routes())
 }
 
 fn router(app: &Arc<App>) -> Router {

@@ -1,6 +1,6 @@
-//! Plots as inline SVG, drawn by plotters.
+//! Plots as SVG, drawn by plotters. The web page's figures share the canvas and the colours.
 //!
-//! Legends are HTML, where long class names can wrap. No text of a user's enters the SVG.
+//! A report's legends are HTML, where long class names can wrap. No text of a user's enters its SVG.
 
 use std::ops::Range;
 
@@ -23,6 +23,10 @@ const PALETTE: [RGBColor; 7] = [
 ];
 /// For axes, references and whatever has no colour of its own.
 pub const GREY: RGBColor = RGBColor(130, 130, 130);
+/// For grid lines.
+pub const GRID: RGBColor = RGBColor(232, 232, 232);
+/// For labels.
+pub const FONT: (&str, u32) = ("sans-serif", 15);
 const SIZE: (u32, u32) = (460, 340);
 /// More points than this on a line only make the page heavier.
 const MOST_POINTS: usize = 500;
@@ -106,17 +110,16 @@ pub(super) struct Plot {
 type Chart<'a, 'svg> =
     ChartContext<'a, SVGBackend<'svg>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 
+/// What is drawn on.
+pub type Area<'svg> = DrawingArea<SVGBackend<'svg>, Shift>;
 /// How drawing ended.
 pub type Drawn = std::result::Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
 /// The SVG of whatever `draw` puts on an area of `size` pixels.
-pub fn svg(
-    size: (u32, u32),
-    draw: impl FnOnce(&DrawingArea<SVGBackend, Shift>) -> Drawn,
-) -> Result<String> {
+pub fn svg(size: (u32, u32), draw: impl FnOnce(&Area) -> Drawn) -> Result<String> {
     let mut svg = String::new();
     let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-    let drawn = draw(&area).and_then(|()| area.present());
+    let drawn = area.fill(&WHITE).and_then(|()| draw(&area)).and_then(|()| area.present());
     drop(area);
     drawn.map(|()| svg).map_err(|error| Error::internal(format!("cannot draw a plot: {error}")))
 }
@@ -144,7 +147,7 @@ impl Plot {
         })
     }
 
-    fn draw(&self, area: &DrawingArea<SVGBackend, Shift>) -> Drawn {
+    fn draw(&self, area: &Area) -> Drawn {
         let mut chart = ChartBuilder::on(area)
             .margin(10)
             .x_label_area_size(42)
@@ -153,9 +156,9 @@ impl Plot {
         chart
             .configure_mesh()
             .max_light_lines(0)
-            .bold_line_style(RGBColor(232, 232, 232))
+            .bold_line_style(GRID)
             .axis_style(GREY)
-            .label_style(("sans-serif", 15))
+            .label_style(FONT)
             .x_labels(8)
             .y_labels(8)
             .x_desc(self.x.title)
