@@ -1,0 +1,1 @@
+"""The benchmark's parts: inputs, ways of running them, cases, and the report."""
