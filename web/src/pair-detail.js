@@ -42,7 +42,7 @@ function trust({ label, residuals, in_training, reliability, solver }, prior) {
       `This very pair was in the training data as ${in_training.replace("_", "-")}, so this is no fresh prediction.`,
     FAMILIARITY[reliability.known_proteins],
     prior < RARE
-      ? "When real pairs are this rare, nearly every label is non-interacting. Go by the probability instead."
+      ? "With real pairs this rare, go by the probability rather than the label. Only an experiment can confirm a hit."
       : `On pairs like this that it was not trained on, expect ${chance(reliability.expected_accuracy)} of its labels to be right. Giving every pair the same label would get ${percent(guessing)}.`,
     `The probability assumes that ${oneIn(prior)} of your candidate pairs is real. You can change that under “More options”.`,
     closer !== label &&

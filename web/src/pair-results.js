@@ -20,10 +20,18 @@ function seen({ in_training, reliability }) {
   return in_training ? 3 : reliability.known_proteins;
 }
 
+/**
+ * A UniProt record's entry name, which fits where `sp|P40534|PRM2_YEAST` does not.
+ * @param {string} name
+ */
+function shortName(name) {
+  return /^(?:sp|tr)\|[^|-]+\|([^|]+)$/.exec(name)?.[1] ?? name;
+}
+
 /** @type {Column[]} */
 const ANSWER_COLUMNS = [
-  { title: "Protein A", key: ({ a }) => a },
-  { title: "Protein B", key: ({ b }) => b },
+  { title: "Protein A", key: ({ a }) => shortName(a) },
+  { title: "Protein B", key: ({ b }) => shortName(b) },
   {
     title: "Probability",
     key: ({ probabilities }) => probabilities.interacting,
@@ -91,20 +99,23 @@ export function pairResults(call, answer) {
   );
 }
 
-/** @param {PairPrediction[]} hits */
-function network(hits) {
+/**
+ * @param {PairPrediction[]} hits
+ * @param {boolean} hasSides False when the baits met each other.
+ */
+function network(hits, hasSides) {
   const best = hits.toSorted((first, second) => second.score - first.score).slice(0, MOST_LINKS);
   const names = [...new Set(best.flatMap(({ a, b }) => [a, b]))];
   /** @type {[number, number][]} */
   const links = best.map(({ a, b }) => [names.indexOf(a), names.indexOf(b)]);
   const nodes = layOut(names.length, links).map((place, index) => ({
     ...place,
-    name: names[index] ?? "",
-    colour: links.some(([bait]) => bait === index) ? 1 : 0,
+    name: shortName(names[index] ?? ""),
+    colour: hasSides && links.some(([bait]) => bait === index) ? 1 : 0,
   }));
   const wording = {
     title: `Network of the best ${counted(best.length, "hit")}`,
-    caption: "Each line is a hit. Baits are orange, and their candidate partners blue.",
+    caption: `Each line is a hit.${hasSides ? " Baits are orange, and their candidates blue." : ""}`,
     fileName: "network",
   };
   return figure(wording, { network: { nodes, links } });
@@ -124,7 +135,12 @@ export function screenResults(call, answer) {
     call,
     answer,
     h("p", {}, summary),
-    h("div", { className: "overview" }, table, network(hits)),
+    h(
+      "div",
+      { className: "overview" },
+      table,
+      network(hits, call.parts?.baits !== call.parts?.against),
+    ),
     detail,
   );
 }

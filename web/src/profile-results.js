@@ -5,7 +5,7 @@ import { figure } from "./plot.js";
 import { doubt, profileDetail, sampleBadge, sampleChance, UNCLASSIFIED } from "./profile-detail.js";
 import { explainer, results } from "./results.js";
 import { resultTable } from "./table.js";
-import { count, counted, percent } from "./words.js";
+import { count, counted, distinctParts, percent } from "./words.js";
 
 /** @import { ProfileAnswer, ProfilePrediction } from "./answers.js" */
 /** @import { Call } from "./api.js" */
@@ -51,12 +51,12 @@ function heatMap(groups, classes) {
   const scope = stride > 1 ? ` It shows one sample in every ${stride}.` : "";
   const wording = {
     title: "Samples by class",
-    caption: `Each row is a sample, grouped by label. Darker is more probable.${scope}`,
+    caption: `Each row is a sample, grouped by label. Darker is more probable, and an even row means that the model cannot tell.${scope}`,
     fileName: "heat-map",
   };
   const shares = shown.map(({ probabilities }) => classes.map((name) => probabilities[name] ?? 0));
   return figure(wording, {
-    heat_map: { rows: shown.map(({ id }) => id), columns: classes, shares },
+    heat_map: { rows: distinctParts(shown.map(({ id }) => id)), columns: classes, shares },
   });
 }
 

@@ -50,3 +50,19 @@ export function oneIn(share) {
 export function sentence(text) {
   return /[.?!]$/.test(text) ? text : `${text}.`;
 }
+
+/**
+ * Long names without the start and the end that they all share, as paths to files do. Cut short
+ * with those, they would all look alike.
+ * @param {string[]} names
+ */
+export function distinctParts(names) {
+  if (new Set(names).size < 2 || names.every((name) => name.length <= 20)) return names;
+  const words = names.map((name) => name.split(/([/._ -])/));
+  /** @param {number} place */
+  const agreeAt = (place) =>
+    words.every((own) => own.length > 1 && own.at(place) === words[0]?.at(place));
+  while (agreeAt(0)) for (const own of words) own.shift();
+  while (agreeAt(-1)) for (const own of words) own.pop();
+  return words.map((own) => own.join(""));
+}

@@ -1,17 +1,8 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Locator, Page } from "@playwright/test";
+import { box, copiedCommand, details, figuresDrawn, file, press, rows } from "./actions.js";
 import { fasta, matrix, protein } from "./data.js";
-import {
-  box,
-  copiedCommand,
-  details,
-  expect,
-  figuresDrawn,
-  file,
-  press,
-  rows,
-  test,
-} from "./fixtures.js";
+import { expect, test } from "./fixtures.js";
 import { residua } from "./servers.js";
 
 /** No axe-core finding, and nothing wider than the window. Leaves a picture in test-results/. */

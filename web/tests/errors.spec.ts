@@ -1,6 +1,7 @@
 import { utimes, writeFile } from "node:fs/promises";
+import { box, file, press, results, rows } from "./actions.js";
 import { fasta, protein } from "./data.js";
-import { box, expect, file, press, results, rows, test } from "./fixtures.js";
+import { expect, test } from "./fixtures.js";
 
 test("an error stands beside the protein at fault, until it is edited", async ({ page }) => {
   await page.goto("");

@@ -1,16 +1,6 @@
+import { box, details, download, figuresDrawn, file, press, results, rows } from "./actions.js";
 import { fasta, matrix, protein } from "./data.js";
-import {
-  box,
-  details,
-  download,
-  expect,
-  figuresDrawn,
-  file,
-  press,
-  results,
-  rows,
-  test,
-} from "./fixtures.js";
+import { expect, test } from "./fixtures.js";
 import { proxy, site } from "./servers.js";
 
 test("every model says what it is, and has an example that works", async ({ page, request }) => {
@@ -117,10 +107,11 @@ test("a bait is screened against the model's proteins, and drawn as a network", 
 
 test("a set is screened against itself, and against another", async ({ page }) => {
   await page.goto("#task=screen");
-  await box(page, "Your proteins (the baits)").fill(fasta(["a1", "a2", "a3", "a4"]));
+  await box(page, "Your proteins (the baits)").fill(fasta(["sp|X1|ONE_TEST", "a2", "a3", "a4"]));
   await page.getByLabel("The baits themselves").check();
   await press(page, "Find partners");
   await expect(rows(page, "Hits")).toHaveCount(6);
+  expect(await download(page, "Download SVG: Network of the best 6 hits")).toContain("ONE_TEST");
 
   await box(page, "Your proteins (the baits)").fill(protein(9));
   await page.getByLabel("My own sequences").check();
@@ -151,6 +142,17 @@ test("samples are labelled and plotted, and unclassified is explained", async ({
   await figuresDrawn(page, 3);
   expect(await download(page, "Download SVG: Samples by class")).toContain("second");
   expect(await download(page, "Download SVG: Sparse coefficients")).toContain("AML");
+});
+
+test("the heat map tells apart samples that are named by long paths", async ({ page, request }) => {
+  await page.goto("#model=leukemia");
+  const names = ["left", "right"].map((side) => `/data/run-7/aligned/${side}.sorted.markdup.bam`);
+  const table = file("counts.tsv", await matrix(request, names));
+  await page.getByLabel("Expression table", { exact: true }).setInputFiles(table);
+  await press(page, "Classify");
+  const svg = await download(page, "Download SVG: Samples by class");
+  expect(svg).toMatch(/>\s*left\s*</);
+  expect(svg).toMatch(/>\s*right\s*</);
 });
 
 test("everything works under a proxy's path prefix", async ({ page, server, keep }) => {

@@ -1,19 +1,18 @@
 import { execFileSync } from "node:child_process";
 import { mkdir, readdir, writeFile } from "node:fs/promises";
-import { fasta, MARKUP, matrix, protein } from "./data.js";
 import {
   box,
   copiedCommand,
   details,
   download,
-  expect,
   figuresDrawn,
   file,
   press,
   results,
   rows,
-  test,
-} from "./fixtures.js";
+} from "./actions.js";
+import { fasta, MARKUP, matrix, protein } from "./data.js";
+import { expect, test } from "./fixtures.js";
 import { residua, site } from "./servers.js";
 
 const KEY = "a-key-for-this-test";
