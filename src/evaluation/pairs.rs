@@ -12,7 +12,7 @@ pub use rounds::{PairProtocol, PairSplit};
 
 use super::outcome::{Call, Confidence, Fold, Outcome, run_rounds};
 use super::splits::check_folds;
-use super::summary::{Evaluation, Task};
+use super::summary::{Evaluation, KnownProteins, Task};
 use crate::error::{Error, Result};
 use crate::interaction::{
     CLASSES, Classifier, DegreeBaseline, Label, Negatives, Pair, Prediction, Prior, Protein,
@@ -41,6 +41,19 @@ struct Tested {
     seen_pairs: usize,
 }
 
+/// A random split hides a protein only if it has few pairs, and those tend to share a label.
+fn lopsided_groups_warning(groups: &[KnownProteins]) -> Option<String> {
+    let is_lopsided = |group: &KnownProteins| {
+        let rarer = group.interacting.min(group.pairs - group.interacting);
+        group.known_proteins < 2 && 4 * rarer < group.pairs
+    };
+    groups.iter().any(is_lopsided).then(|| {
+        "in this random split, pairs with an unseen protein are mostly of one class, so their \
+         figures say little: use --split one-unseen or both-unseen to measure new proteins"
+            .to_owned()
+    })
+}
+
 impl<'a> PairExperiment<'a> {
     /// Takes what `train` would train on, and a name for every protein, of a test set too.
     pub fn new(
@@ -64,6 +77,9 @@ impl<'a> PairExperiment<'a> {
         rounds.retain(|round| !round.test.is_empty());
         let draws = self.settings.negatives == Negatives::Random;
         let mut evaluation = self.run(protocol.describe(), &rounds, draws, job)?;
+        if protocol.split == PairSplit::Random {
+            evaluation.warnings.extend(lopsided_groups_warning(&evaluation.by_known_proteins));
+        }
         if let empty @ 1.. = dealt - rounds.len() {
             let warning = format!("{empty} of {dealt} folds had no pair to test: use fewer folds");
             evaluation.warnings.push(warning);

@@ -64,8 +64,9 @@ fn results(evaluation: &Evaluation) -> Result<Markup> {
             h2 { "By proteins seen in training" }
             (tables::known_proteins(known))
             p.note {
-                "A model does best on proteins that it was trained on. For new proteins, read the "
-                "row for 0; " code { "--split both-unseen" } " tests only such pairs."
+                "A model does best on proteins that it was trained on. A random split leaves few "
+                "pairs with new proteins, often of one class, so measure those with "
+                code { "--split one-unseen" } " and " code { "--split both-unseen" } "."
             }
         }
         h2 { "Curves" }
@@ -75,8 +76,8 @@ fn results(evaluation: &Evaluation) -> Result<Markup> {
         p.note { "Counts over all folds and repeats, shaded by their share of the row." }
         h2 { "Sparse coefficients by class" }
         p.note {
-            "The atoms that rebuilt the first held-out item of each class. When they come mostly "
-            "from one class, that class leaves the smallest residual."
+            "The strongest atoms in rebuilding the first held-out item of each class. A class "
+            "whose atoms do most of the work leaves a small residual."
         }
         (grid(&figures::coefficient_plots(evaluation))?)
     })

@@ -103,6 +103,8 @@ pub struct KnownProteins {
     pub known_proteins: usize,
     /// How many such pairs were tested.
     pub pairs: usize,
+    /// How many of them interact. A random split can leave a group with a single class.
+    pub interacting: usize,
     /// The model's metrics on them.
     pub metrics: Measures,
     /// The degree baseline's.
@@ -260,6 +262,7 @@ impl KnownProteins {
         (!pairs.is_empty()).then(|| Self {
             known_proteins,
             pairs: pairs.len(),
+            interacting: pairs.iter().filter(|pair| pair.truth == INTERACTING).count(),
             metrics: Answers::of_model(&pairs, 2).of_class(INTERACTING),
             baseline: Answers::of_baseline(&pairs, 2).of_class(INTERACTING),
             calibration: Calibration::new(&pairs),

@@ -1,6 +1,6 @@
 //! Which pairs and proteins each round of a pair evaluation may see.
 
-use rand::Rng;
+use rand::{Rng, RngExt};
 
 use crate::evaluation::splits::k_fold;
 use crate::interaction::{Label, Pair, draw_pairs};
@@ -84,16 +84,22 @@ impl PairProtocol {
             let fold_of = stratified_folds(&vec![0; proteins], self.folds, &mut rng);
             for fold in 0..self.folds {
                 let is_marked: Vec<bool> = fold_of.iter().map(|&own| own == fold).collect();
-                let having = |count| {
+                let having = |count| -> Vec<Pair> {
                     let has = |pair: &&Pair| count_marked(&is_marked, pair.proteins) == count;
                     pairs.iter().filter(has).copied().collect()
                 };
+                // A self pair needs one protein held out where others need two. Unless thinned,
+                // these easy pairs would be `folds` times as common in testing as in the data.
+                let mut test = having(unseen);
+                test.retain(|&Pair { proteins: [a, b], .. }| {
+                    a != b || rng.random_range(0..self.folds) == 0
+                });
                 rounds.push(Round {
                     repeat,
                     fold,
                     seed: rng.next_u64(),
                     train: having(0),
-                    test: having(unseen),
+                    test,
                     may_train: is_marked.iter().map(|is_held_out| !is_held_out).collect(),
                     is_marked,
                     marked_in_test: unseen,
@@ -161,5 +167,14 @@ mod tests {
                 assert!(!negatives.is_empty() && negatives.len() == round.test.len());
             }
         }
+    }
+
+    #[test]
+    fn self_pairs_are_tested_as_seldom_as_other_pairs() {
+        let pairs: Vec<Pair> =
+            (0..2000).map(|n| Pair { proteins: [n, n], label: Label::Interacting }).collect();
+        let protocol = PairProtocol { split: PairSplit::BothUnseen, folds: 5, repeats: 1 };
+        let tested: usize = protocol.rounds(&pairs, 2000, 0).iter().map(|r| r.test.len()).sum();
+        assert!((340..460).contains(&tested), "{tested}");
     }
 }

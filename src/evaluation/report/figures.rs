@@ -75,10 +75,12 @@ pub fn ranking_plots(evaluation: &Evaluation) -> Vec<Plot> {
 
 pub fn calibration_plot(kind: Task, calibration: &Calibration) -> Plot {
     let points = calibration.bins.iter().map(|bin| (bin.stated, bin.observed)).collect();
-    let errors = calibration
-        .bins
-        .iter()
-        .map(|bin| (bin.observed * (1.0 - bin.observed) / bin.count as f64).sqrt());
+    let errors = calibration.bins.iter().map(|bin| {
+        // Agresti and Coull's two extra items of each kind keep a tiny bin from looking certain.
+        let count = bin.count as f64 + 4.0;
+        let share = (bin.observed * bin.count as f64 + 2.0) / count;
+        (share * (1.0 - share) / count).sqrt()
+    });
     let mark = Mark::Dots(errors.collect());
     let (stated, observed) = match kind {
         Task::Interaction => ("Stated probability of interacting", "Share that interact"),

@@ -62,6 +62,7 @@ pub fn known_proteins(groups: &[KnownProteins]) -> Markup {
     let headings = [
         "Known proteins",
         "Pairs",
+        "Interacting",
         "Accuracy",
         "Claimed accuracy",
         "Baseline accuracy",
@@ -77,6 +78,7 @@ pub fn known_proteins(groups: &[KnownProteins]) -> Markup {
                 tr {
                     th scope="row" { (group.known_proteins) }
                     td { (group.pairs) }
+                    td { (group.interacting) }
                     td { (fraction(group.metrics[&Metric::Accuracy])) }
                     td { (fraction(calibration.map(|each| each.expected_accuracy))) }
                     td { (fraction(group.baseline[&Metric::Accuracy])) }

@@ -79,6 +79,7 @@ impl EvaluationAnswer {
         for group in &evaluation.by_known_proteins {
             let prefix = format!("known_proteins.{}.", group.known_proteins);
             rows.push((format!("{prefix}pairs"), Some(group.pairs as f64), None));
+            rows.push((format!("{prefix}interacting"), Some(group.interacting as f64), None));
             for (part, measures) in [("", &group.metrics), ("baseline.", &group.baseline)] {
                 rows.extend(measures.iter().map(|(&metric, &value)| {
                     ([&prefix, part, metric.into()].concat(), value, None)
