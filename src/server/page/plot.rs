@@ -154,6 +154,16 @@ mod tests {
     }
 
     #[test]
+    fn crowded_headings_rise_from_the_grid() {
+        let grid =
+            json!({"rows": ["a"], "columns": vec!["Luminal A"; 20], "shares": [vec![0; 20]]});
+        let svg = drawn(json!({"heat_map": grid})).unwrap();
+        let turned: Vec<_> = svg.lines().filter(|line| line.contains("rotate(270")).collect();
+        assert_eq!(turned.len(), 20);
+        assert!(turned.iter().all(|line| line.contains(r#"text-anchor="start""#)), "{turned:?}");
+    }
+
+    #[test]
     fn a_long_name_keeps_both_ends() {
         assert_eq!(label("TCGA-A1-A0SB-01", 7 * LETTER), "TCG…-01");
         assert_eq!(label("émile", 5 * LETTER), "émile");

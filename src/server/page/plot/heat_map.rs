@@ -1,6 +1,7 @@
 //! A grid of shares from 0 to 1, over its scale. Names are written where there is room for them.
 
 use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 use serde::Deserialize;
 
 use super::{LINE, bands, label, require, require_count, room_for};
@@ -47,14 +48,10 @@ impl HeatMap {
         let column_room = room_for(columns.iter().map(|column| &**column), 120);
         let is_turned = column_room > column_width;
         let heading_height = if is_turned { column_room + 12 } else { LINE + 12 };
-        let heading_font = match is_turned {
-            true => FONT.into_font().transform(FontTransform::Rotate270),
-            false => FONT.into_font(),
-        };
-        let heading = |tick: &i32| match column_width >= LINE * 2 / 3 {
-            true => label(&columns[*tick as usize / 2], column_room),
-            false => String::new(),
-        };
+        // The axis would centre a turned heading on its tick, half of it under the cells.
+        let turned = TextStyle::from(FONT.into_font().transform(FontTransform::Rotate270))
+            .pos(Pos::new(HPos::Left, VPos::Center));
+        let heading = |tick: i32| label(&columns[tick as usize / 2], column_room);
 
         let height = grid_height + heading_height + 16;
         svg((width, height + SCALE_HEIGHT), |area| {
@@ -68,13 +65,18 @@ impl HeatMap {
                 .configure_mesh()
                 .disable_mesh()
                 .axis_style(GREY)
-                .y_label_style(FONT)
-                .x_label_style(heading_font)
-                .x_label_formatter(&heading)
+                .label_style(FONT)
+                .x_label_formatter(&|&tick| if is_turned { String::new() } else { heading(tick) })
                 .y_label_formatter(&|tick| {
                     label(&rows[rows.len() - 1 - *tick as usize / 2], row_room)
                 })
                 .draw()?;
+            if is_turned && column_width >= LINE * 2 / 3 {
+                for tick in (1..2 * columns.len() as i32).step_by(2) {
+                    let (x, y) = chart.backend_coord(&(tick, 2 * rows.len() as i32));
+                    area.draw_text(&heading(tick), &turned, (x, y - 8))?;
+                }
+            }
             for (row, y) in shares.iter().rev().zip((0..).step_by(2)) {
                 chart.draw_series(row.iter().zip((0..).step_by(2)).map(|(&share, x)| {
                     let mut cell = Rectangle::new([(x, y), (x + 2, y + 2)], shade(share));
