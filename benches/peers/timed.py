@@ -1,6 +1,7 @@
 """The timed operations of the NumPy, SciPy, Numba, SPAMS, scikit-learn and pandas peers."""
 
 import timeit
+import warnings
 from pathlib import Path
 
 from . import direct_descriptor, trained
@@ -73,6 +74,8 @@ def train_mrsrc(matrix: str, labels: str) -> Task:
 
 def evaluate(matrix: str, labels: str, repeats: str, seed: str) -> Task:
     """Read a cohort and cross-validate on it."""
+    # One published study has a class of nine, for ten folds.
+    warnings.filterwarnings("ignore", "The least populated class")
 
     def accuracy() -> float:
         table, classes = read_cohort(Path(matrix), Path(labels))

@@ -75,7 +75,10 @@ RATIOS = [
     Ratio("single-pair requests", FASTAPI, "requests-pair", 20, JSON),
     Ratio("single-profile requests", FASTAPI, "requests-profile", 10, JSON),
     *(Ratio(f"`{name}` embeddings", TORCH, name, 1.5) for name in ["esm2-8m", "esm2-35m"]),
-    *(Ratio(f"reading, {name}", "pandas", name, 2, STEP) for name in FORMATS),
+    *(
+        Ratio(f"reading, {name.removeprefix('format-')}", "pandas", name, 2, STEP)
+        for name in FORMATS
+    ),
     Ratio("screening a proteome", "`residua features` on it", "screen", 0.2, COMMAND),
     Ratio("training on Bernett's pairs", "embedding their proteins", "bernett", 1, COMMAND),
     *(Ratio(f"2 threads, {name}", "1 thread", name, 1.8, TWO_THREADS, LIBRARY) for name in BATCHES),

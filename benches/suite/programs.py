@@ -91,7 +91,8 @@ class Programs:
     def torch_peer(self, *arguments: object) -> Runner:
         """Time the operation of `peers/timed_esm.py`."""
         program = [self.torch_python, "-m", "peers.timed_esm"]
-        return runners.worker(program, arguments, peer_environment())
+        quiet = peer_environment(TRANSFORMERS_VERBOSITY="error", HF_HUB_DISABLE_PROGRESS_BARS="1")
+        return runners.worker(program, arguments, quiet)
 
     def peer_server(self) -> Server:
         """Return how to start the FastAPI peer, with a worker for each core."""

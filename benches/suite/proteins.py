@@ -188,7 +188,8 @@ def bernett(run: Programs, _: int) -> Case:
     """Train on Bernett's pairs on every core. Filling the embedding cache stands as the peer."""
     folder, encoder = run.inputs.data / "interaction/bernett", ["--encoder", "esm2-8m"]
     fasta, table = folder / "proteins.fasta", folder / "train.tsv"
-    used = set(pd.read_csv(table, sep="\t").iloc[:, :2].to_numpy().ravel())
+    rows = pd.read_csv(table, sep="\t")
+    used = set(rows.iloc[:, :2].to_numpy().ravel())
     fasta = run.inputs.fasta(
         {name: text for name, text in read_fasta(fasta).items() if name in used}
     )
@@ -200,4 +201,4 @@ def bernett(run: Programs, _: int) -> Case:
         name: run.command(*words, *encoder, threads=CORES, RESIDUA_CACHE_DIR="embeddings")
         for name, words in commands.items()
     }
-    return Case("163,192 pairs", runners, {COMMAND: None})
+    return Case(f"{len(rows):,} pairs", runners, {COMMAND: None})

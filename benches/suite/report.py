@@ -5,8 +5,6 @@ from collections.abc import Iterator, Mapping
 from fnmatch import filter as matching
 from pathlib import Path
 
-from tabulate import tabulate
-
 from .catalogue import BOUNDS, RATIOS
 from .measure import (
     COMMAND,
@@ -44,6 +42,11 @@ def duration(seconds: float) -> str:
 def cell(sample: Sample | None) -> str:
     """Write a time and a peak memory."""
     return f"{duration(sample.seconds)}, {sample.megabytes:,.0f} MB" if sample else ""
+
+
+def table(header: list[str], rows: list[list[str]]) -> str:
+    """Write a table."""
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
 
 
 def verdict(is_met: bool) -> str:
@@ -106,11 +109,7 @@ def markdown(results: Results, seed: int) -> str:
     ]
     sections = [
         f"{processor.partition(':')[2].strip()}, {CORES} cores, {platform.machine()}; seed {seed}.",
-        *(
-            tabulate(rows, header, "github", disable_numparse=True)
-            for make, header in tables
-            if (rows := list(make(results)))
-        ),
+        *(table(header, rows) for make, header in tables if (rows := list(make(results)))),
         "\n".join(findings(results)) or "All answers agree, and no cost outgrows its input.",
     ]
     return "\n\n".join(sections)
