@@ -5,5 +5,6 @@ mod evaluation;
 mod expression;
 mod formats;
 mod interaction;
+mod released_models;
 mod server;
 mod support;
