@@ -16,8 +16,8 @@ use super::headings::Heading;
 use super::input::Input;
 use super::matrix::{Annotation, Matrix};
 use super::table::{Row, Table};
-use super::words::{is_among, is_missing, listed, plain, without_zero_fraction};
-use crate::error::{Error, Result, quoted};
+use super::words::{is_among, is_missing, plain, without_zero_fraction};
+use crate::error::{Error, Result, listed, quoted};
 use crate::limits::Limits;
 
 pub(super) enum LabelFile {

@@ -14,8 +14,7 @@ pub(super) use row::{Row, WINDOW};
 
 use super::input::Content;
 use super::lines::Lines;
-use super::words::listed;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, listed};
 
 /// Reading ahead stops at this many rows, or at this many bytes.
 const PREVIEW_ROWS: usize = 400;

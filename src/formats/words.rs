@@ -1,9 +1,6 @@
-//! Column names as people vary them, and lists as messages show them.
+//! Column names as people vary them, and tallies for warnings.
 
-use crate::error::quoted;
-
-/// The names that a message gives as examples.
-const SHOWN: usize = 12;
+use crate::error::{LISTED_NAMES, listed};
 
 /// A name's letters and digits in lower case, so that `Gene ID` equals `gene_id`.
 pub(super) fn plain(name: &str) -> String {
@@ -13,16 +10,6 @@ pub(super) fn plain(name: &str) -> String {
 /// Whether `word` is in a list that is written with spaces between its words.
 pub(super) fn is_among(word: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed == word)
-}
-
-/// The first few names in quotes, and how many more there are.
-pub(super) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let mut names = names.into_iter();
-    let shown: Vec<_> = names.by_ref().take(SHOWN).map(|name| quoted(name.as_ref())).collect();
-    match names.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
 }
 
 /// A name without case, and with punctuation turned into points as R does to column names.
@@ -61,7 +48,7 @@ pub(super) struct Tally {
 impl Tally {
     pub fn add(&mut self, example: &str) {
         self.count += 1;
-        if self.examples.len() < SHOWN {
+        if self.examples.len() < LISTED_NAMES {
             self.examples.push(example.to_owned());
         }
     }
@@ -69,7 +56,7 @@ impl Tally {
     /// Adds `what (count): examples` to `warnings`, unless there was nothing to count.
     pub fn report(&self, what: &str, warnings: &mut Vec<String>) {
         if self.count > 0 {
-            let more = if self.count > SHOWN { ", ..." } else { "" };
+            let more = if self.count > LISTED_NAMES { ", ..." } else { "" };
             warnings.push(format!("{what} ({}): {}{more}", self.count, listed(&self.examples)));
         }
     }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use crate::error::{Error, ErrorKind, Fault, Result, quoted};
+use crate::error::{Error, ErrorKind, Fault, Result};
 use crate::formats::TsvWriter;
 use crate::model::Model;
 use crate::sparse::Status;
@@ -93,21 +93,11 @@ impl Faults {
         }
         if let Some(first) = self.0.first() {
             warnings.push(format!(
-                "{} faulty records were skipped; the first is {first}",
+                "faulty records were skipped ({}); the first is {first}",
                 self.0.len()
             ));
         }
         Ok(self.0)
-    }
-}
-
-/// The first few of some names, for a warning.
-pub fn examples(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let mut names = names.into_iter();
-    let shown: Vec<String> = names.by_ref().take(5).map(|name| quoted(name.as_ref())).collect();
-    match names.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
     }
 }
 

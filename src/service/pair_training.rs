@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::Service;
-use super::answer::{Faults, examples};
+use super::answer::Faults;
 use super::cards::{Provenance, Trained};
 use super::roster::{Roster, unknown_protein};
-use crate::error::{Fault, Result};
+use crate::error::{Fault, Result, listed};
 use crate::formats::{Input, PairLabels, ProteinSet, read_fasta, read_pairs};
 use crate::interaction::{
     CLASSES, Classifier, Cleaning, Label, Negatives, Pair, Protein, Settings, TrainingSet,
@@ -94,23 +94,24 @@ impl LabelledPairs {
     /// Says what [`TrainingSet::new`] set aside of these rows.
     pub fn cleaning_warnings(&self, cleaning: &Cleaning) -> Vec<String> {
         let Cleaning { repeats, contradictions, ignored_negatives } = cleaning;
-        let contradicted =
-            examples(contradictions.iter().map(|&row| self.row_names[row].join(" ")));
+        let contradicted = listed(contradictions.iter().map(|&row| self.row_names[row].join(" ")));
         let notes = [
-            (*repeats, "rows repeat an earlier pair, and were merged with it".to_owned()),
+            (*repeats, "rows that repeat a pair were merged with it", String::new()),
             (
                 contradictions.len(),
-                format!("pairs have both labels, and were dropped: {contradicted}"),
+                "pairs with both labels were dropped",
+                format!(": {contradicted}"),
             ),
             (
                 *ignored_negatives,
-                "given negatives were ignored, in favour of random pairs".to_owned(),
+                "given negatives were ignored, in favour of random pairs",
+                String::new(),
             ),
         ];
         notes
             .into_iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, note)| format!("{count} {note}"))
+            .filter(|(count, ..)| *count > 0)
+            .map(|(count, note, which)| format!("{note} ({count}){which}"))
             .collect()
     }
 }

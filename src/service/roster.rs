@@ -5,8 +5,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Service;
-use super::answer::examples;
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result, listed, quoted};
 use crate::formats::{ProteinRecord, ProteinSet};
 use crate::interaction::Protein;
 use crate::job::Job;
@@ -136,7 +135,7 @@ impl<'a> Roster<'a> {
         if !self.redefined.is_empty() {
             warnings.push(format!(
                 "the model has another sequence for {}; yours was used",
-                examples(&self.redefined)
+                listed(&self.redefined)
             ));
         }
         let mut descriptors = descriptors.into_iter();

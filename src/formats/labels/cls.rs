@@ -2,9 +2,8 @@
 
 use indexmap::IndexSet;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, listed};
 use crate::formats::table::Row;
-use crate::formats::words::listed;
 
 fn words(row: &Row) -> Vec<String> {
     let words = |cell: &str| cell.split_whitespace().map(String::from).collect::<Vec<_>>();

@@ -7,11 +7,11 @@ use foldhash::HashSet;
 use super::header;
 use super::samples::{Samples, key};
 use super::{choose, is_no_class};
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result, listed, quoted};
 use crate::formats::headings::Heading;
 use crate::formats::matrix::{Annotation, Matrix};
 use crate::formats::table::{Row, is_row_numbers};
-use crate::formats::words::{Tally, listed};
+use crate::formats::words::Tally;
 
 pub struct LabelTable {
     rows: Vec<Row>,

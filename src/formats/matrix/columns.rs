@@ -7,10 +7,10 @@ use foldhash::HashSet;
 
 use super::header::Format;
 use super::numbers::Kind;
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result, listed, quoted};
 use crate::formats::headings::Heading;
 use crate::formats::table::Row;
-use crate::formats::words::{listed, plain};
+use crate::formats::words::plain;
 
 pub struct Column {
     pub index: usize,

@@ -2,8 +2,8 @@
 
 use super::cells;
 use super::columns::Column;
-use crate::error::{Error, Result, quoted};
-use crate::formats::words::{is_among, listed, plain};
+use crate::error::{Error, Result, listed, quoted};
+use crate::formats::words::{is_among, plain};
 
 /// Headings that always mean labels, and those that do when their cells are numbers or labels.
 const HEADINGS: &str = "label labels truelabel";

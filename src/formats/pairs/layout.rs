@@ -7,9 +7,8 @@ use super::PairLabels;
 use super::cells::{IsProtein, are_twins, identifier, is_protein_heading, is_value};
 use super::columns::{self, Column, SEARCHED_COLUMNS};
 use super::labels::{self, LabelColumn, is_label_heading};
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result, listed, quoted};
 use crate::formats::table::{Row, Table, commonest};
-use crate::formats::words::listed;
 
 pub struct Layout {
     pub proteins: [usize; 2],

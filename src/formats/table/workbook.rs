@@ -4,10 +4,9 @@ use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result, listed, quoted};
 use crate::formats::input::{Budget, Content, unreadable};
 use crate::formats::tsv::{push_cell, push_number};
-use crate::formats::words::listed;
 use crate::limits::Limits;
 
 /// The rows and columns that Excel allows.

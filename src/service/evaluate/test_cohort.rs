@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::{EvaluationAnswer, record_options};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, listed};
 use crate::evaluation::{Call, Evaluation, Fold, Outcome, Task, majority_class, profile_outcome};
 use crate::expression::{Options, UNCLASSIFIED};
 use crate::formats::{CohortFiles, Input, MatrixOptions, read_cohort};
@@ -12,7 +12,6 @@ use crate::model::Model;
 use crate::model::expression::Assay;
 use crate::preset::Preset;
 use crate::service::Service;
-use crate::service::answer::examples;
 use crate::service::cards::Provenance;
 use crate::service::profiles::{
     CohortOptions, LabelledProfiles, ProfileInput, ProfileOptions, ProfilePrediction,
@@ -85,8 +84,8 @@ fn class_numbers(labels: &[String], classes: &[String]) -> Result<Vec<usize>> {
             let detail = format!(
                 "the test set has class {}, but training has only {}: spell it the same way, or \
                  label those samples NA to leave them out",
-                examples([label]),
-                examples(classes)
+                listed([label]),
+                listed(classes)
             );
             Error::unusable("unknown_class", detail)
         })
@@ -106,7 +105,7 @@ fn shared_names_warning(
             "{} test samples have the names of training samples, and flatter the figures if they \
              are the same: {}",
             shared.len(),
-            examples(shared)
+            listed(shared)
         )
     })
 }

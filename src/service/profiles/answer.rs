@@ -6,13 +6,13 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::error::Fault;
+use crate::error::{Fault, listed};
 use crate::expression::{Classifier, Prediction, UNCLASSIFIED};
 use crate::formats::TsvWriter;
 use crate::model::expression::{ExpressionModel, INTENDED_USE};
 use crate::preset::Preset;
 use crate::service::Answer;
-use crate::service::answer::{ModelStamp, examples, solver_warnings};
+use crate::service::answer::{ModelStamp, solver_warnings};
 use crate::sparse::Status;
 
 const EVIDENCE_ATOMS: usize = 5;
@@ -132,7 +132,7 @@ fn reliability_warnings(
     let warn = |applies: &dyn Fn(&Prediction) -> bool, finding: String| {
         let ids = || predictions.iter().filter(|(_, found)| applies(found)).map(|(id, _)| id);
         let (count, all) = (ids().count(), predictions.len());
-        (count > 0).then(|| format!("{count} of {all} samples {finding}: {}", examples(ids())))
+        (count > 0).then(|| format!("{count} of {all} samples {finding}: {}", listed(ids())))
     };
     let (verdict, or_units) = match classifier.dictionary().options().preset {
         Preset::Default => ("are unclassified", ""),

@@ -3,12 +3,12 @@
 use rayon::prelude::*;
 
 use super::ProfileAnswer;
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result, listed, quoted};
 use crate::expression::{CentringCheck, Prediction, Profile};
 use crate::job::Job;
 use crate::limits::Limits;
 use crate::model::expression::ExpressionModel;
-use crate::service::answer::{Faults, ModelStamp, examples};
+use crate::service::answer::{Faults, ModelStamp};
 
 /// Only this many samples for each thread hold a value for every gene at once.
 const SAMPLES_PER_THREAD: usize = 64;
@@ -37,13 +37,13 @@ impl Sample {
             let mut detail = format!(
                 "it has values for {measured} of the model's {} genes, and needs half; it lacks {}",
                 genes.len(),
-                examples(lacking.map(|(gene, _)| gene))
+                listed(lacking.map(|(gene, _)| gene))
             );
             if !self.unmatched.is_empty() {
                 detail += &format!(
                     ", and has others such as {}. If those name the same genes, give --aliases: a \
                      table from your identifiers to the model's",
-                    examples(&self.unmatched)
+                    listed(&self.unmatched)
                 );
             }
             return Err(Error::unusable("low_gene_coverage", detail));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::batch::record;
-use crate::error::{Error, Fault, Result, quoted};
+use crate::error::{Error, Fault, Result, listed, quoted};
 use crate::expression::{CentringCheck, Cohort, Method, Options, Profile, Trainer, Validation};
 use crate::formats::{CohortFiles, MatrixOptions, read_cohort};
 use crate::job::Job;
@@ -13,7 +13,7 @@ use crate::model::expression::{
 use crate::model::{Overview, Task};
 use crate::preset::Preset;
 use crate::service::Service;
-use crate::service::answer::{Faults, examples};
+use crate::service::answer::Faults;
 use crate::service::cards::{Provenance, Trained};
 use crate::statistics::metrics::Confusion;
 
@@ -109,7 +109,7 @@ fn leave_out_small_classes(
     samples.retain(|(_, class)| sizes[class] >= least);
     sizes.retain(|_, size| *size < least);
     let warning = (!sizes.is_empty()).then(|| {
-        let (count, classes) = (before - samples.len(), examples(sizes.keys()));
+        let (count, classes) = (before - samples.len(), listed(sizes.keys()));
         format!("{count} samples were left out, in classes of fewer than {least}: {classes}")
     });
     (warning, faults)

@@ -64,8 +64,8 @@ fn training_reports_what_it_set_aside() {
     assert_eq!([&card["training"]["interacting"], &card["training"]["non_interacting"]], [1, 1]);
     let warnings = card["warnings"].to_string();
     assert!(
-        warnings.contains("1 rows repeat")
-            && warnings.contains("both labels, and were dropped: \\\"S003 S004"),
+        warnings.contains("merged with it (1)")
+            && warnings.contains("both labels were dropped (1): \\\"S003 S004"),
         "{warnings}"
     );
     let labels =

@@ -2,12 +2,11 @@
 
 use std::cmp::Reverse;
 
-use crate::error::{Result, quoted};
+use crate::error::{Result, listed, quoted};
 use crate::formats::headings::Heading;
 use crate::formats::matrix::columns::{Column, Preview};
 use crate::formats::matrix::numbers::Kind;
 use crate::formats::matrix::{Guide, ambiguous};
-use crate::formats::words::listed;
 
 /// The columns that could hold the genes' identifiers, best first.
 ///
