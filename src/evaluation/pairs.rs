@@ -178,18 +178,30 @@ impl<'a> PairExperiment<'a> {
         let prior = if draws { Prior::EVEN } else { classifier.default_prior() };
         let queries: Vec<[usize; 2]> = test.iter().map(Pair::indexes).collect();
         let predictions = classifier.predict(&self.proteins, &queries, prior, job)?;
-        // Spare negatives would tip every protein's odds, and so the baseline's threshold.
-        let balanced = trained.iter().filter(|pair| pair.label != Label::Spare);
-        let baseline = DegreeBaseline::new(self.proteins.len(), balanced.clone());
+        let degree_score = self.degree_baseline(&trained);
         let was_given = |found: &&Prediction| found.training_label.is_some_and(|l| !l.is_drawn());
-        let outcomes = test.iter().zip(&predictions).map(|(pair, prediction)| {
-            self.outcome(pair, prediction, baseline.score(pair.indexes()))
-        });
-        let (repeat, fold, trained_on) = (round.repeat, round.fold, balanced.count());
+        let outcomes = test
+            .iter()
+            .zip(&predictions)
+            .map(|(pair, prediction)| self.outcome(pair, prediction, degree_score(pair.indexes())));
+        let (repeat, fold, trained_on) = (round.repeat, round.fold, trained.len());
         Ok(Tested {
             fold: Fold { repeat, fold, trained_on, outcomes: outcomes.collect() },
             seen_pairs: predictions.iter().filter(was_given).count(),
         })
+    }
+
+    /// Scores pairs by their proteins' counts in `trained`, above zero for interacting.
+    fn degree_baseline(&self, trained: &[Pair]) -> impl Fn([usize; 2]) -> f64 + use<> {
+        let baseline = DegreeBaseline::new(self.proteins.len(), trained);
+        let positives = trained.iter().filter(|pair| pair.label.interacts()).count();
+        // Drawn negatives outnumber positives in training but not in testing, which would tip
+        // each known protein's odds.
+        let excess = match self.settings.negatives {
+            Negatives::Given => 0.0,
+            Negatives::Random => ((trained.len() - positives) as f64 / positives as f64).ln(),
+        };
+        move |pair| baseline.score(pair) + excess * baseline.known_proteins(pair) as f64
     }
 
     /// A training set's pairs, as indexes into this experiment's proteins.

@@ -64,7 +64,7 @@ fn built_in_models_are_seldom_sure_of_a_random_pair() {
         let names = rows(&table).into_iter().flat_map(|row| [row["protein_a"], row["protein_b"]]);
         let (names, mut rng) = (Vec::from_iter(BTreeSet::from_iter(names)), seeded_rng(0));
         let mut draw = || names.choose(&mut rng).unwrap();
-        let drawn: String = (0..5000).map(|_| format!("{}\t{}\n", draw(), draw())).collect();
+        let drawn: String = (0..20_000).map(|_| format!("{}\t{}\n", draw(), draw())).collect();
         let pairs = scratch.write("random.tsv", drawn);
         let table = output(&mut residua(&["predict", "--model", species, "--pairs", &pairs]));
         let sure =
