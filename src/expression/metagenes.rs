@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use super::{Dictionary, Method, Options, Rows};
 use crate::error::{Error, Result};
 use crate::job::Job;
+use crate::simd::arch;
 
 /// An eigenvalue below this share of the largest is rounding, and adds nothing to the rank.
 const RANK_TOLERANCE: f64 = 1e-10;
@@ -90,12 +91,22 @@ impl Profiles<'_> {
 
     fn atom_gram(self, recipes: &[&Recipe], scales: &[f64]) -> Array2<f64> {
         let mut gram = Array2::zeros((recipes.len(), recipes.len()));
-        let mut with_profiles = ndarray::Array1::zeros(scales.len());
+        let mut with_profiles = vec![0.0; scales.len()];
         for (atom, recipe) in recipes.iter().enumerate() {
             with_profiles.fill(0.0);
-            for &(row, weight) in *recipe {
-                with_profiles.scaled_add(weight * scales[row], &self.gram.row(row));
-            }
+            arch().dispatch(
+                #[inline(always)]
+                || {
+                    for &(row, weight) in *recipe {
+                        let products = self.gram.row(row).to_slice().expect("rows are contiguous");
+                        let factor = weight * scales[row];
+                        with_profiles
+                            .iter_mut()
+                            .zip(products)
+                            .for_each(|(sum, x)| *sum += factor * x);
+                    }
+                },
+            );
             for (other, recipe) in recipes[..=atom].iter().enumerate() {
                 let terms = recipe.iter().map(|&(row, w)| w * scales[row] * with_profiles[row]);
                 let product = terms.sum();
