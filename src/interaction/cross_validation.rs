@@ -19,7 +19,7 @@ use crate::statistics::folds::{seeded_rng, stratified_folds};
 const FOLDS: usize = 5;
 /// Pairs coded for each fold, class and count of known proteins. A `paper` solve costs far more.
 const SAMPLE_DEFAULT: usize = 500;
-const SAMPLE_PAPER: usize = 30;
+const SAMPLE_PAPER: usize = 100;
 /// Looser than for the final fit, since calibration cannot see the difference.
 const RIDGE_TOLERANCE: f32 = 0.02;
 
