@@ -111,7 +111,7 @@ paths:
               $ref: '#/components/schemas/FeatureRequest'
             example:
               proteins:
-                fragment: MQIFVKTLTGKTITLEVESSDTIDNVKSKIQDKEG
+                fragment: MLSRDQCGACAMLYFMDMSPVMFKIAATKMRLEFI
           multipart/form-data:
             schema:
               $ref: '#/components/schemas/FeatureForm'
@@ -120,7 +120,7 @@ paths:
               type: string
             example: |
               >fragment
-              MQIFVKTLTGKTITLEVESSDTIDNVKSKIQDKEG
+              MLSRDQCGACAMLYFMDMSPVMFKIAATKMRLEFI
         required: true
       responses:
         '200':
@@ -541,7 +541,7 @@ paths:
                 summary: Your own sequences
                 value:
                   pairs:
-                  - a: MQIFVKTLTGKTITLEVESSDTIDNVKSKIQDKEGIPPDQQRLIFAGKQLEDGRTLSDYNIQKESTLHLVLRLRGG
+                  - a: MGLESLECYFGDGSLGCHYYSVRQHMLTPISKLWMDVCTMHIETKSVYLLRGIKVASESRGVQVDCLLGFRGVSKL
                     b:
                       id: P14922
                     id: q1
@@ -938,13 +938,13 @@ paths:
             example:
               inputs:
               - data:
-                - MQIFVKTLTGKTITLEVESSDTIDNVKSKIQDKEG
+                - MLSRDQCGACAMLYFMDMSPVMFKIAATKMRLEFI
                 datatype: BYTES
                 name: a
                 shape:
                 - 1
               - data:
-                - IPPDQQRLIFAGKQLEDGRTLSDYNIQKESTLHLV
+                - MCDAECPYQKLSMCCVPYRYIPNGCWLAWPLCLAP
                 datatype: BYTES
                 name: b
                 shape:

@@ -18,7 +18,7 @@ run=(buildah run --network host)
 configured=("${run[@]}" --env "RESIDUA_LISTEN=$address" --env RESIDUA_API_KEY=check "$container")
 predict() {
     curl -sS "http://$address/v1/models/yeast/predict" "$@" \
-        -d '{"pairs": [{"a": {"id": "P16649"}, "b": "MQIFVKTLTGKTITLEVESSDTIDNVKSKIQDKEG"}]}'
+        -d '{"pairs": [{"a": {"id": "P16649"}, "b": "MLSRDQCGACAMLYFMDMSPVMFKIAATKMRLEFI"}]}'
 }
 
 [ "$("${run[@]}" "$container" id -u)" = 10001 ]

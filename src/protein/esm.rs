@@ -11,8 +11,8 @@
 //! use residua::protein::esm::{Esm, EsmVariant};
 //!
 //! let esm = Esm::from_hub(EsmVariant::Esm2_8m)?;
-//! let ubiquitin = Sequence::parse("MQIFVKTLTGKTITLEVEPSDTIENVKAKIQDKEGIPPDQQRLIFAGKQLEDGRTLSDYNIQ")?;
-//! assert_eq!(esm.embed_all(&[&ubiquitin], &Job::default())?[0].len(), 2 * 320);
+//! let protein = Sequence::parse("MNCWQWAVAFEWRYVSKLEWVALSFEVLAESLLSPSLKGALIFEAKGELEGMHKAGGSGMLL")?;
+//! assert_eq!(esm.embed_all(&[&protein], &Job::default())?[0].len(), 2 * 320);
 //! # Ok::<(), residua::error::Error>(())
 //! ```
 

@@ -28,8 +28,8 @@ impl Sequence {
     ///
     /// ```
     /// # use residua::protein::Sequence;
-    /// let pasted = Sequence::parse(">p1 example\n  1 mtasv-sntq\n 11 nk*")?;
-    /// assert_eq!(pasted.residues(), b"MTASVSNTQNK");
+    /// let pasted = Sequence::parse(">p1 example\n  1 mwacv-sntq\n 11 nk*")?;
+    /// assert_eq!(pasted.residues(), b"MWACVSNTQNK");
     /// # Ok::<(), residua::error::Error>(())
     /// ```
     pub fn parse(text: &str) -> Result<Self> {
@@ -140,14 +140,14 @@ mod tests {
 
     #[test]
     fn pasted_forms_equal_the_clean_one() {
-        let clean = Sequence::parse("MTASVSNTQNKLNELL").unwrap();
+        let clean = Sequence::parse("MWACVSNTQNKLNELL").unwrap();
         for pasted in [
-            "mtasvsntqnklnell",
-            "\u{feff}MTASVSNT\r\nQNKLNELL*\r\n\r\n",
-            "MTAS--VSNT..QNKLNELL*--",
-            ">sp|P1|X_YEAST a protein\rMTASVSNTQN\rKLNELL",
-            "ORIGIN      \n        1 mtasvsntqn klnell\n//\n",
-            "MTASVSNTQN\u{a0}KLNELL 16",
+            "mwacvsntqnklnell",
+            "\u{feff}MWACVSNT\r\nQNKLNELL*\r\n\r\n",
+            "MWAC--VSNT..QNKLNELL*--",
+            ">sp|P1|X_YEAST a protein\rMWACVSNTQN\rKLNELL",
+            "ORIGIN      \n        1 mwacvsntqn klnell\n//\n",
+            "MWACVSNTQN\u{a0}KLNELL 16",
         ] {
             assert_eq!(Sequence::parse(pasted).unwrap(), clean, "{pasted:?}");
         }
@@ -156,13 +156,13 @@ mod tests {
     #[test]
     fn refusals_name_the_cause() {
         for (text, cause) in [
-            ("MTASV", "by identifier"),
+            ("MWACV", "by identifier"),
             ("", "0 residues"),
             ("P14922", "write {\"id\""),
-            ("MTAS\nV?NTQNKLNELL", "'?' at position 6"),
-            ("MTASVSNTQN*KLNELL", "a stop may only end"),
-            (">a\nMTASVSNTQNK\n>b\nMTASVSNTQNK", "one FASTA record"),
-            (">a MTASVSNTQNKLNELL", "all FASTA header"),
+            ("MWAC\nV?NTQNKLNELL", "'?' at position 6"),
+            ("MWACVSNTQN*KLNELL", "a stop may only end"),
+            (">a\nMWACVSNTQNK\n>b\nMWACVSNTQNK", "one FASTA record"),
+            (">a MWACVSNTQNKLNELL", "all FASTA header"),
             ("ATGGCGTTAGCCGATAGCTAGCTAGGATCGATCG", "nucleotide"),
             ("MXXXXXXXXXXKL", "mostly X"),
         ] {

@@ -39,8 +39,8 @@ pub fn routes() -> OpenApiRouter<Arc<App>> {
 /// Classify pairs (`a` and `b`) or profiles (`values`)
 #[utoipa::path(post, path = "/v2/models/{name}/infer", tag = "inference", params(ModelName),
     request_body(content = InferenceRequest, example = json!({"inputs": [
-        {"name": "a", "shape": [1], "datatype": "BYTES", "data": ["MQIFVKTLTGKTITLEVESSDTIDNVKSKIQDKEG"]},
-        {"name": "b", "shape": [1], "datatype": "BYTES", "data": ["IPPDQQRLIFAGKQLEDGRTLSDYNIQKESTLHLV"]},
+        {"name": "a", "shape": [1], "datatype": "BYTES", "data": ["MLSRDQCGACAMLYFMDMSPVMFKIAATKMRLEFI"]},
+        {"name": "b", "shape": [1], "datatype": "BYTES", "data": ["MCDAECPYQKLSMCCVPYRYIPNGCWLAWPLCLAP"]},
     ]})),
     responses((status = OK, description = "The outputs; any binary ones follow the JSON", content(
         (InferenceResponse = "application/json"), ("application/octet-stream"),

@@ -93,7 +93,7 @@ struct FeatureForm {
             ("sequences" = (summary = "Your own sequences", value = json!({
                 "pairs": [{
                     "id": "q1",
-                    "a": "MQIFVKTLTGKTITLEVESSDTIDNVKSKIQDKEGIPPDQQRLIFAGKQLEDGRTLSDYNIQKESTLHLVLRLRGG",
+                    "a": "MGLESLECYFGDGSLGCHYYSVRQHMLTPISKLWMDVCTMHIETKSVYLLRGIKVASESRGVQVDCLLGFRGVSKL",
                     "b": {"id": "P14922"}
                 }]
             }))),
@@ -197,9 +197,9 @@ pub async fn screen(Named(model): Named, call: Call) -> Result<Response, Problem
     params(FeatureOptions),
     request_body(content(
         (FeatureRequest = "application/json", example = json!({
-            "proteins": {"fragment": "MQIFVKTLTGKTITLEVESSDTIDNVKSKIQDKEG"}
+            "proteins": {"fragment": "MLSRDQCGACAMLYFMDMSPVMFKIAATKMRLEFI"}
         })),
-        (String = "text/plain", example = ">fragment\nMQIFVKTLTGKTITLEVESSDTIDNVKSKIQDKEG\n"),
+        (String = "text/plain", example = ">fragment\nMLSRDQCGACAMLYFMDMSPVMFKIAATKMRLEFI\n"),
         (FeatureForm = "multipart/form-data"),
     )),
     responses((status = OK, description = "A descriptor for each protein", content(

@@ -3,8 +3,8 @@
 use super::{drawn_model, predict, predictions, train};
 use crate::support::{Scratch, answer, number, output, refusal, residua};
 
-const FASTA: &str = ">new\nMTASVSNTQNKLNELLDAIRQEF\n>dna\nATGGCGTTAGCCGATAGCTAGCTAGGATCGATCG\n\
-                     >odd\nMTASVSNTQN?LNELL\n>S001\nMNPGGEQTIMEQPAQQQQQQ\n";
+const FASTA: &str = ">new\nMWACVSNTQNKLNELLHAPCMGY\n>dna\nATGGCGTTAGCCGATAGCTAGCTAGGATCGATCG\n\
+                     >odd\nMWACVSNTQN?LNELL\n>S001\nMSVHEYSMSSKVDCNAVDKQ\n";
 
 fn predict_with_own_sequences(scratch: &Scratch, table: &str) -> assert_cmd::Command {
     let mut command = residua(&["predict", "--model", &drawn_model(scratch), "--pairs", "-"]);
@@ -43,7 +43,7 @@ fn the_users_sequence_wins_over_the_models_with_a_warning() {
 
 #[test]
 fn a_protein_longer_than_titin_is_described() {
-    let fasta = format!(">long\n{}\n", "MTASVSNTQNKLNELLDAIRQEFWY".repeat(6000));
+    let fasta = format!(">long\n{}\n", "MWACVSNTQNKLNELLHAPCMGYWY".repeat(6000));
     let found = answer(residua(&["features", "-"]).write_stdin(fasta));
     let values = found["features"][0]["values"].as_array().unwrap();
     assert_eq!(found["names"][176], "composition_A");

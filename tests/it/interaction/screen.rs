@@ -69,9 +69,9 @@ fn each_bait_gets_its_own_best() {
 fn baits_alone_meet_the_other_sequences_or_else_the_models_proteins() {
     let scratch = Scratch::new();
     let model = drawn_model(&scratch);
-    let bait = scratch.write("bait.fasta", ">bait\nMTASVSNTQNKLNELLDAIRQEF\n");
+    let bait = scratch.write("bait.fasta", ">bait\nMWACVSNTQNKLNELLHAPCMGY\n");
     let others =
-        scratch.write("others.fasta", ">x\nMNPGGEQTIMEQPAQQQQQQ\n>y\nMKWVTFISLLLLFSSAYS\n");
+        scratch.write("others.fasta", ">x\nMSVHEYSMSSKVDCNAVDKQ\n>y\nMMYRKLFEPLLSYSCETV\n");
     assert_eq!(hits(&model, &["--baits", &bait, "--sequences", &others]).len(), 2);
     let known = &answer(&mut residua(&["models", &model]))["training"]["proteins"];
     assert_eq!(known, hits(&model, &["--baits", &bait]).len());

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 const PATIENCE: Duration = Duration::from_secs(120);
 
 pub const PREDICT: &str = "/v1/models/yeast/predict";
-pub const SEQUENCE: &str = "MQIFVKTLTGKTITLEVESSDTIDNVKSKIQDKEG";
+pub const SEQUENCE: &str = "MLSRDQCGACAMLYFMDMSPVMFKIAATKMRLEFI";
 
 /// A server that is killed when dropped.
 pub struct Server {

@@ -73,7 +73,7 @@ fn silent_clients_are_dropped() {
 #[test]
 fn an_unread_answer_is_counted_and_then_given_up() {
     let server = Server::start(&["--idle-timeout", "3"]);
-    let fasta: String = (0..10_000).map(|n| format!(">p{n}\nMQIFVKTLTGKTITLEVESSDT\n")).collect();
+    let fasta: String = (0..10_000).map(|n| format!(">p{n}\nMAHHLDEYVGKALLRMIKMFLM\n")).collect();
     let _client = server.begin_post("/v1/features", fasta.len(), &fasta);
     server.wait_for_log("route=\"/v1/features\" model=\"\" status=200");
     assert!(server.metric("held_bytes") > 10e6);
