@@ -18,6 +18,7 @@ mod projection;
 mod published;
 mod ridge;
 mod screen;
+mod space;
 mod symmetric;
 mod training_set;
 

@@ -2,10 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::coder::{Coder, Measurement, Space};
+use super::coder::{Coder, Measurement};
 use super::cross_validation::cross_validate;
 use super::published::PublishedDictionary;
 use super::ridge::RidgeProblem;
+use super::space::Space;
 use super::{
     Calibration, Coding, Geometry, HeldOutAccuracy, Label, Negatives, Prior, Projection, Protein,
     Ridge, TrainingSet,

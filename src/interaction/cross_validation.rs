@@ -8,9 +8,10 @@ use std::sync::Arc;
 use rand::seq::SliceRandom;
 
 use super::calibration::HeldOutPair;
-use super::coder::{Coder, Space};
+use super::coder::Coder;
 use super::published::PublishedDictionary;
 use super::ridge::RidgeProblem;
+use super::space::Space;
 use super::{DegreeBaseline, Pair, TrainingSet};
 use crate::error::Result;
 use crate::job::Job;

@@ -14,9 +14,10 @@ use faer::{Accum, MatMut, MatRef, Par};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::coder::{Coder, Space};
+use super::coder::Coder;
 use super::pairs::unordered;
 use super::ridge::{Links, STRIP};
+use super::space::Space;
 use super::{Classifier, Fitted, Prediction, Prior, Protein, Ridge};
 use crate::error::{Error, Result};
 use crate::job::Job;
