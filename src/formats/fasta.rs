@@ -24,6 +24,11 @@ impl ProteinRecord {
     pub fn aliases(&self) -> &[String] {
         &self.aliases
     }
+
+    /// Its identifier, then its aliases.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.id).chain(&self.aliases).map(String::as_str)
+    }
 }
 
 /// Proteins in the order given, each identifier once.

@@ -177,12 +177,7 @@ impl Service {
         let mut records = vec![BTreeSet::new(); proteins.len()];
         for (record, number) in fasta.records().iter().zip(numbers) {
             if let Some(number) = number {
-                records[number].insert(
-                    std::iter::once(&record.id)
-                        .chain(record.aliases())
-                        .map(|name| name.as_str().into())
-                        .collect(),
-                );
+                records[number].insert(record.names().map(Arc::from).collect());
             }
         }
         Ok(LabelledPairs {

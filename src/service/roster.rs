@@ -101,8 +101,7 @@ impl<'a> Roster<'a> {
 
     /// Adds a FASTA record, or fails with its fault.
     pub fn add_record(&mut self, record: &ProteinRecord) -> Result<usize> {
-        let names = std::iter::once(&record.id).chain(record.aliases()).map(String::as_str);
-        self.add_sequence(record.sequence.as_ref().map_err(Error::clone)?, names)
+        self.add_sequence(record.sequence.as_ref().map_err(Error::clone)?, record.names())
     }
 
     /// Adds one of the model's proteins, by its index there.
